@@ -1,0 +1,24 @@
+import type { Change } from "./change.ts";
+import { SEVERITIES, type Severity } from "./rules/rule.ts";
+
+/** The least severity that fails the gate. */
+export type FailOn = Severity | "never";
+
+/** The outcome of a check. The command line exits 0, 1 and 2 for these, in this order. */
+export type Verdict = "pass" | "fail" | "unchecked";
+
+/** Whether this finding, on its own, keeps a check from passing. */
+export function blocks(change: Change, failOn: FailOn = "breaking"): boolean {
+  if (change.kind === "server_unreachable") return true;
+  if (failOn === "never" || change.accepted !== undefined || change.exempt !== undefined) return false;
+  return change.kind === "undecided" || SEVERITIES.indexOf(change.severity) <= SEVERITIES.indexOf(failOn);
+}
+
+/** Whether a check with these findings passes, fails, or could not be completed. */
+export function verdictOf(changes: readonly Change[], failOn: FailOn = "breaking"): Verdict {
+  const blocking = changes.filter((change) => blocks(change, failOn));
+  if (blocking.length === 0) return "pass";
+  if (blocking.some((change) => change.kind === "server_unreachable")) return "unchecked";
+  const failed = blocking.some((change) => change.kind !== "undecided" || change.severity === "breaking");
+  return failed ? "fail" : "unchecked";
+}

@@ -1,0 +1,71 @@
+/** A JSON value. */
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+/** A JSON object. Read keys that come from outside with `own`: one may be named `constructor`. */
+export interface JsonObject {
+  /** Any member. */
+  [key: string]: Json | undefined;
+}
+
+/** Whether a value is a JSON object, as opposed to an array or a scalar. */
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An object's own member, never one inherited from `Object.prototype`. */
+export function own(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** An object's members, less those set to `undefined`, which JSON cannot hold. */
+export function entriesOf(object: JsonObject): [string, Json][] {
+  return Object.entries(object).filter((entry): entry is [string, Json] => entry[1] !== undefined);
+}
+
+/** Deep equality. The order of keys does not count; the order of array items does. */
+export function jsonEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let index = 0; index < a.length; index++) if (!jsonEqual(a[index], b[index])) return false;
+    return true;
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  let unmatched = 0;
+  for (const key in a) {
+    if (a[key] === undefined) continue;
+    if (!jsonEqual(a[key], own(b, key))) return false;
+    unmatched++;
+  }
+  for (const key in b) if (b[key] !== undefined) unmatched--;
+  return unmatched === 0;
+}
+
+/** Compact JSON with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value) ?? "null";
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`).join(",")}}`;
+}
+
+/** Whether arrays and objects nest more than `limit` levels. Safe on any depth, and on cycles. */
+export function nestsDeeperThan(value: unknown, limit: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (limit === 0) return true;
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof member === "object" && nestsDeeperThan(member, limit - 1)) return true;
+  }
+  return false;
+}
+
+/** Extends a JSON pointer by one key or index. */
+export function pointerTo(parent: string, key: string | number): string {
+  const token = String(key);
+  return `${parent}/${/[~/]/.test(token) ? token.replaceAll("~", "~0").replaceAll("/", "~1") : token}`;
+}
+
+/** The keys that a JSON pointer spells. */
+export function pointerKeys(pointer: string): string[] {
+  return pointer.split("/").slice(1).map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+}

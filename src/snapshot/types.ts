@@ -1,0 +1,64 @@
+import type { JsonObject } from "../schema/json.ts";
+
+// Items are recorded as the server sent them, so nothing but an item's key is known to have its proper type.
+
+/** A tool, with every field that the server sent. */
+export interface Tool {
+  /** The name that callers use. */
+  name: string;
+  /** `description`, `inputSchema`, `outputSchema`, `annotations` and any other field, as sent. */
+  [field: string]: unknown;
+}
+
+/** A prompt, with every field that the server sent. */
+export interface Prompt {
+  /** The name that clients ask for. */
+  name: string;
+  /** `description`, `arguments` and any other field, as sent. */
+  [field: string]: unknown;
+}
+
+/** A resource, with every field that the server sent but its size and modification time. */
+export interface Resource {
+  /** The address that clients read. */
+  uri: string;
+  /** `name`, `description`, `mimeType` and any other field, as sent. */
+  [field: string]: unknown;
+}
+
+/** A resource template, with every field that the server sent. */
+export interface ResourceTemplate {
+  /** The RFC 6570 template that clients fill in. */
+  uriTemplate: string;
+  /** `name`, `description`, `mimeType` and any other field, as sent. */
+  [field: string]: unknown;
+}
+
+/**
+ * What a server lists. With `capabilities` it is complete, and an absent key means none. Without, it speaks
+ * only of tools.
+ */
+export interface Snapshot {
+  /** The lockfile format, `"1"`. Absent when the snapshot came neither from a lockfile nor from a server. */
+  version?: string;
+  /** When it was taken, as in `2026-03-22T03:00:00Z`. */
+  created_at?: string;
+  /** The server's command line or URL with secrets masked. It is a note for people, and is never run. */
+  command?: string;
+  /** The server's name and version, as it gave them. */
+  serverInfo?: JsonObject;
+  /** The protocol revision that the listing was made in. */
+  protocolVersion?: string;
+  /** What the server advertised. */
+  capabilities?: JsonObject;
+  /** The server's instructions to the model. */
+  instructions?: string;
+  /** Every tool. Two may share a name. */
+  tools: Tool[];
+  /** Every prompt. */
+  prompts?: Prompt[];
+  /** Every resource. */
+  resources?: Resource[];
+  /** Every resource template. */
+  resourceTemplates?: ResourceTemplate[];
+}
