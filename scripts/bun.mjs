@@ -1,0 +1,58 @@
+// Runs the project's pinned Bun with the given arguments, first installing whatever is missing.
+// Every npm script starts here, so this file may rely on nothing but Node 20 and npm.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const modules = join(root, "node_modules");
+const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), "utf8"));
+
+/** Whether each package that the lock names for every platform is there, at the locked version. */
+function matchesLock() {
+  return Object.entries(readJson("package-lock.json").packages).every(([path, locked]) =>
+    path === "" || locked.optional ||
+    (existsSync(join(root, path, "package.json")) &&
+      readJson(path, "package.json").version === locked.version)
+  );
+}
+
+/** Bun's install script moves the binary over a small placeholder. If npm skipped it, the binary stays put. */
+function findBun() {
+  const scope = join(modules, "@oven");
+  const name = process.platform === "win32" ? "bun.exe" : "bun";
+  const unmoved = existsSync(scope) ? readdirSync(scope).map((build) => join(scope, build, "bin", name)) : [];
+  return [join(modules, "bun", "bin", "bun.exe"), ...unmoved]
+    .find((path) => existsSync(path) && statSync(path).size > 1_000_000);
+}
+
+function install() {
+  console.error("Installing dependencies from package-lock.json...");
+  // The flags undo what `npm install -g`, `npm pack --dry-run` or NODE_ENV pass down through the environment.
+  const flags = ["--no-save", "--include=dev", "--include=optional", "--global=false", "--dry-run=false"];
+  const { status } = spawnSync(`npm install ${flags.join(" ")} --location=project --prefix=.`, {
+    cwd: root,
+    shell: true,
+    stdio: ["ignore", process.stderr, process.stderr],
+    env: { ...process.env, MCP_DIFF_INSTALLING: "1" },
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+// `npm install` runs `prepare`, which comes back here: the outer call does the work.
+if (process.env.MCP_DIFF_INSTALLING) process.exit(0);
+if (!matchesLock() || !findBun()) install();
+
+const bun = findBun();
+if (!bun) {
+  console.error(
+    `Bun has no build for ${process.platform} ${process.arch}, and the project's scripts need it.`,
+  );
+  process.exit(1);
+}
+process.env.PATH = [dirname(bun), join(modules, ".bin"), process.env.PATH].join(delimiter);
+const { status, error } = spawnSync(bun, process.argv.slice(2), { cwd: root, stdio: "inherit" });
+if (error) console.error(`Could not start ${bun}: ${error.message}`);
+process.exit(status ?? 1);

@@ -1,0 +1,28 @@
+// Locks version 1 of the example server, checks version 2 against it, and shows the findings.
+import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import process from "node:process";
+import { fromRoot, scratchProject } from "./lib/project.ts";
+
+const project = scratchProject();
+
+function show(title: string, command: string, expectedStatus: number): void {
+  console.log(`\n# ${title}\n$ mcp-diff ${command}`);
+  const { status } = spawnSync(process.execPath, [fromRoot("cli.ts"), ...command.split(" ")], {
+    cwd: project,
+    // `check` reports on stderr: one stream keeps the story in order when it is piped.
+    stdio: ["ignore", process.stdout.fd, process.stdout.fd],
+  });
+  console.log(`(exit ${status})`);
+  if (status !== expectedStatus) {
+    throw new Error(`Expected exit ${expectedStatus} from "mcp-diff ${command}".`);
+  }
+}
+
+try {
+  show("Lock version 1 of the notes server.", "snapshot node examples/notes-v1.mjs", 0);
+  show("Nothing has changed, so the check passes.", "check node examples/notes-v1.mjs", 0);
+  show("Version 2 breaks its callers, so the check fails.", "check node examples/notes-v2.mjs", 1);
+} finally {
+  rmSync(project, { recursive: true });
+}
