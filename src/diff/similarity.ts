@@ -1,0 +1,90 @@
+/** What a name says that its tool does. Tools that do different things are not each other's new name. */
+export type Effect = "read" | "create" | "update" | "delete";
+
+const VERBS: Record<Effect, readonly string[]> = {
+  read: ["get", "read", "list", "retrieve", "fetch", "show", "describe", "print", "view"],
+  create: ["create", "add", "new", "insert"],
+  update: ["update", "modify", "edit", "set", "replace", "patch"],
+  delete: ["delete", "remove", "clear", "drop"],
+};
+const EFFECTS: readonly Effect[] = ["read", "create", "update", "delete"];
+const FILLER = ["a", "an", "the", "of", "to", "in", "for", "and", "or", "by", "is", "with", "this", "from"];
+
+/** How much of a text is read. Its opening says what a thing is, and the bound keeps the work linear. */
+const MAX_TEXT_LENGTH = 400;
+/** The most items that one item is compared with. */
+const MAX_CANDIDATES = 32;
+
+/** The words of a name or a text, in lower case and in the singular, whatever the naming style. */
+export function wordsOf(text: string): string[] {
+  const words = text.slice(0, MAX_TEXT_LENGTH).match(
+    /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[\u00c0-\u1fff]+|[\u3040-\ud7ff]/g,
+  );
+  return (words ?? []).map((word) => singular(word.toLowerCase()));
+}
+
+/** The distinct words of a text that say something. */
+export function termsOf(text: string): Set<string> {
+  const terms = new Set(wordsOf(text));
+  for (const filler of FILLER) terms.delete(filler);
+  return terms;
+}
+
+function singular(word: string): string {
+  if (word.length <= 2 || !word.endsWith("s") || /(?:ss|us|is)$/.test(word)) return word;
+  return word.endsWith("ies") ? `${word.slice(0, -3)}y` : word.slice(0, -1);
+}
+
+/** The effect that a word names, if it is one of the usual verbs. */
+export function effectOf(word: string): Effect | undefined {
+  return EFFECTS.find((effect) => VERBS[effect].includes(word));
+}
+
+/** How many members of `part` are in `whole`. */
+export function countShared(part: Iterable<string>, whole: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const member of part) if (whole.has(member)) shared++;
+  return shared;
+}
+
+/** How alike two sets are, from 0 to 1 (Dice's coefficient). Undefined when both are empty. */
+export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number | undefined {
+  return a.size + b.size === 0 ? undefined : 2 * countShared(a, b) / (a.size + b.size);
+}
+
+/** The items under each key, in their order. */
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}
+
+function addTo<T>(groups: Map<string, T[]>, key: string, item: T): void {
+  const group = groups.get(key);
+  if (group === undefined) groups.set(key, [item]);
+  else group.push(item);
+}
+
+/**
+ * Indexes items by their features, so that nothing has to be compared with everything. The result finds the
+ * few items that share a probe's rarest features. A feature that many items have picks out none of them.
+ */
+export function indexByFeature<T>(
+  items: readonly T[],
+  featuresOf: (item: T) => Iterable<string>,
+): (probe: T) => Iterable<T> {
+  if (items.length <= MAX_CANDIDATES) return () => items;
+  const index = new Map<string, T[]>();
+  for (const item of items) for (const feature of featuresOf(item)) addTo(index, feature, item);
+  return (probe) => {
+    const groups = Array.from(featuresOf(probe), (feature) => index.get(feature) ?? [])
+      .filter((group) => group.length > 0 && group.length <= MAX_CANDIDATES)
+      .sort((a, b) => a.length - b.length);
+    const found = new Set<T>();
+    for (const group of groups) {
+      if (found.size >= MAX_CANDIDATES) break;
+      for (const item of group) found.add(item);
+    }
+    return found;
+  };
+}
