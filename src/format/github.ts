@@ -1,0 +1,52 @@
+import type { Change } from "../diff/change.ts";
+import type { FormatOptions } from "./options.ts";
+import { placeOf } from "./parts/describe.ts";
+import { shownOf } from "./parts/entries.ts";
+import { clip, oneLine, withoutCommands } from "./parts/escape.ts";
+import { type Level, levelOf } from "./parts/level.ts";
+import { count } from "./parts/lists.ts";
+import { outcomeOf } from "./parts/outcome.ts";
+import { messageOf } from "./parts/plain.ts";
+
+/** GitHub annotates this many messages of each level a step. The rest appear only in the log. */
+const MOST_ANNOTATED = 10;
+const LONGEST_MESSAGE = 4_000;
+const LONGEST_TITLE = 250;
+
+const COMMANDS: Record<Level, string> = { error: "error", warning: "warning", note: "notice" };
+
+/** The findings as GitHub Actions annotations, one each, followed by the verdict as plain text. */
+export function formatGithub(changes: readonly Change[], options: FormatOptions = {}): string {
+  const { headline, tally, notes } = outcomeOf(changes, options);
+  const shown = shownOf(changes);
+  const lines = Object.entries(COMMANDS).flatMap(([level, name]) => {
+    const members = shown.filter((change) => levelOf(change, options.failOn) === level);
+    const commands = [
+      ...(level === "note" ? notes.map((note) => command(name, { title: "mcp-diff" }, oneLine(note))) : []),
+      ...members.map((change) => annotation(name, change, options)),
+    ];
+    if (commands.length <= MOST_ANNOTATED) return commands;
+    const overflow = `There are ${count(commands.length, name)}. GitHub annotates only the first ` +
+      `${MOST_ANNOTATED - 1}; the step's log has them all.`;
+    return [command(name, { title: "mcp-diff" }, overflow), ...commands];
+  });
+  return `${[...lines, `${headline}.`, ...(tally === undefined ? [] : [tally])].join("\n")}\n`;
+}
+
+function annotation(name: string, change: Change, options: FormatOptions): string {
+  const { file, line } = options.locate?.(change) ?? {};
+  const title = clip(oneLine(`${change.kind}: ${placeOf(change)}`), LONGEST_TITLE);
+  return command(name, { file, line, title }, messageOf(change, options));
+}
+
+function command(
+  name: string,
+  properties: Record<string, string | number | undefined>,
+  message: string,
+): string {
+  const pairs = Object.entries(properties).filter(([, value]) => value !== undefined).map(([key, value]) =>
+    `${key}=${withoutCommands(oneLine(String(value))).replace(/[%:,]/g, encodeURIComponent)}`
+  );
+  const data = withoutCommands(clip(message, LONGEST_MESSAGE)).replace(/[%\n]/g, encodeURIComponent);
+  return `::${name} ${pairs.join(",")}::${data}`;
+}

@@ -1,0 +1,84 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Change } from "../diff/change.ts";
+import { SEVERITIES } from "../diff/rules/rule.ts";
+import { byCodePoint } from "../text/order.ts";
+import { card, inline, sentence } from "./html/card.ts";
+import { SCRIPT } from "./html/script.ts";
+import { STYLE } from "./html/style.ts";
+import type { FormatOptions } from "./options.ts";
+import { subjectOf } from "./parts/describe.ts";
+import { entriesOf, shownOf } from "./parts/entries.ts";
+import { withoutCommands } from "./parts/escape.ts";
+import { type Outcome, outcomeOf } from "./parts/outcome.ts";
+import { sectionsOf } from "./parts/sections.ts";
+
+/** The findings as one page that loads nothing: a summary, filters, and before and after side by side. */
+export function formatHtml(changes: readonly Change[], options: FormatOptions = {}): string {
+  const outcome = outcomeOf(changes, options);
+  const subjects = [...new Set(shownOf(changes).map(subjectOf))].sort(byCodePoint);
+  const numbers = new Map(subjects.map((subject, index) => [subject, index]));
+  const sections = sectionsOf(entriesOf(changes, options.failOn)).map(({ subject, entries }) =>
+    `<section>
+<h2>${subject === undefined ? "In many places" : `<code>${inline(subject)}</code>`}</h2>
+${entries.map((entry) => card(entry, numbers, options)).join("\n")}
+</section>`
+  );
+  const policy = `default-src 'none'; style-src '${hashOf(STYLE)}'; script-src '${hashOf(SCRIPT)}'; ` +
+    "base-uri 'none'; form-action 'none'";
+  const page = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>mcp-diff: ${outcome.headline}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+${header(outcome, options)}
+${subjects.length === 0 ? "" : filters(outcome, subjects)}
+<main>
+${sections.join("\n")}
+<p id="nothing" hidden>No finding matches these filters.</p>
+</main>
+<script>${SCRIPT}</script>
+</body>
+</html>
+`;
+  return withoutCommands(page, "&#35;", "&#58;");
+}
+
+function header(
+  { verdict, needsReading, headline, tally, notes }: Outcome,
+  { version }: FormatOptions,
+): string {
+  const mood = needsReading ? "caution" : verdict;
+  const sign = { pass: "✓", caution: "!", fail: "✕", unchecked: "?" }[mood];
+  return `<header class="${mood}">
+<p class="product">mcp-diff${version === undefined ? "" : ` ${inline(version)}`}</p>
+<div class="verdict"><span class="sign" aria-hidden="true">${sign}</span>
+<div><h1>${headline}</h1>${tally === undefined ? "" : `<p>${tally}</p>`}</div></div>
+${notes.map((note) => `<p class="note">${sentence(note)}</p>`).join("\n")}
+</header>`;
+}
+
+/** Hidden until the script runs: where scripts are blocked, the page simply shows everything. */
+function filters({ counts }: Outcome, subjects: readonly string[]): string {
+  const toggles = SEVERITIES.map((severity) =>
+    `<label class="toggle ${severity}"><input type="checkbox" value="${severity}" checked>` +
+    `<b>${counts[severity]}</b> ${severity}</label>`
+  );
+  const choices = subjects.map((subject, index) => `<option value="${index}">${inline(subject)}</option>`);
+  return `<nav aria-label="Filters" hidden>
+${toggles.join("\n")}
+<select aria-label="Tool"><option value="">All tools</option>
+${choices.join("\n")}
+</select>
+<input type="search" aria-label="Search" placeholder="Search">
+</nav>`;
+}
+
+function hashOf(source: string): string {
+  return `sha256-${btoa(String.fromCharCode(...sha256(utf8ToBytes(source))))}`;
+}

@@ -1,0 +1,67 @@
+import type { Change, Subject } from "../../diff/change.ts";
+import { ruleOf } from "../../diff/rules/index.ts";
+import { isObject, type Json } from "../../schema/json.ts";
+
+// What is said of one finding in every format. These strings hold server text: each format escapes them.
+
+/** The two versions of a text. One that was absent is empty. */
+export interface TextPair {
+  before: string;
+  after: string;
+}
+
+/** A subject's type in words. */
+export function nounOf(subject: Subject): string {
+  return subject.type.replace("_", " ");
+}
+
+/** The item that a finding is about, with its server when there are several: `github: prompt triage`. */
+export function subjectOf({ server, subject }: Change): string {
+  if (subject.name === null) return server ?? "server";
+  const name = subject.type === "tool" ? subject.name : `${nounOf(subject)} ${subject.name}`;
+  return server === undefined ? name : `${server}: ${name}`;
+}
+
+/** Where a finding is: `search.filter.tags[]`. */
+export function placeOf(change: Change): string {
+  return change.param ? `${subjectOf(change)}.${change.param}` : subjectOf(change);
+}
+
+/** The `was:` and `now:` lines that end the detail of a changed description. */
+function quotationOf(change: Change): string | undefined {
+  return /\n {2}was: [^\n]*\n {2}now: [^\n]*$/.exec(change.detail)?.[0];
+}
+
+/** The old and new wording, when the finding is about a text. */
+export function textPairOf(change: Change): TextPair | undefined {
+  const before = change.before ?? "";
+  const after = change.after ?? "";
+  if (typeof before !== "string" || typeof after !== "string" || before === after) return undefined;
+  return ruleOf(change.kind)?.text || quotationOf(change) !== undefined ? { before, after } : undefined;
+}
+
+/** The detail, less its quotation of two texts that formats show in their own way. */
+export function sentenceOf(change: Change): string {
+  const quotation = textPairOf(change) && quotationOf(change);
+  return quotation ? change.detail.slice(0, -quotation.length) : change.detail;
+}
+
+/** What the finding's rule is called. */
+export function titleOf(change: Change): string {
+  return ruleOf(change.kind)?.summary ?? change.kind;
+}
+
+/** Whether the finding is in a tool's output schema. */
+export function isOutput(change: Change): boolean {
+  return change.pointer.startsWith("/outputSchema");
+}
+
+/** The description in the summary that an addition or a removal carries. */
+export function descriptionIn(summary: Json | undefined): string {
+  return isObject(summary) && typeof summary.description === "string" ? summary.description : "";
+}
+
+/** Whether the finding is a new tool. */
+export function isNewTool(change: Change): boolean {
+  return change.kind === "added" && change.subject.type === "tool";
+}

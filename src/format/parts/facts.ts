@@ -1,0 +1,111 @@
+import type { Change } from "../../diff/change.ts";
+import { ruleOf } from "../../diff/rules/index.ts";
+import { blocks } from "../../diff/verdict.ts";
+import { isObject } from "../../schema/json.ts";
+import type { FormatOptions } from "../options.ts";
+import { descriptionIn, isNewTool, isOutput, sentenceOf, type TextPair, textPairOf } from "./describe.ts";
+import { changesIn, type Entry } from "./entries.ts";
+import { jsonLine } from "./json-text.ts";
+import { count } from "./lists.ts";
+
+/** A labelled remark under a finding. Its text is not yet escaped. */
+export interface Fact {
+  label: string;
+  text: string;
+  /** Whether the text is to be copied rather than read: JSON, a command or names. */
+  code?: boolean;
+}
+
+/** Beyond this many, a command would be too long to read, and the ids stand beside their places anyway. */
+const MOST_IDS_IN_A_COMMAND = 6;
+
+/** Everything said under an entry but its texts and, for a fold, its places. */
+export function factsOf(entry: Entry, options: FormatOptions): Fact[] {
+  return [
+    ...contextOf(entry),
+    ...adviceOf(entry),
+    ...(entry.repeats === undefined ? evidenceOf(entry.change) : []),
+    ...standingOf(entry, options),
+  ];
+}
+
+/** The texts to compare under an entry. Where only a new one is to be read, `before` is empty. */
+export function textsOf({ change, addition, repeats }: Entry): TextPair | undefined {
+  if (addition !== undefined) {
+    const pair = { before: descriptionIn(change.before), after: descriptionIn(addition.after) };
+    return pair.after === "" || pair.before === pair.after ? undefined : pair;
+  }
+  if (change.keyword !== undefined || change.before !== undefined) return textPairOf(change);
+  const after = descriptionIn(change.after);
+  const isShared = repeats?.every((repeat) => descriptionIn(repeat.after) === after) ?? true;
+  return after !== "" && isShared ? { before: "", after } : textPairOf(change);
+}
+
+function contextOf({ change, addition, repeats }: Entry): Fact[] {
+  const facts: Fact[] = [];
+  if (repeats !== undefined) facts.push({ label: "such as", text: sentenceOf(change) });
+  if (change.renamed_to !== undefined) {
+    const text = `${change.param ?? change.subject.name} → ${change.renamed_to}`;
+    facts.push({ label: "renamed", text, code: true });
+  }
+  const arrival = addition ?? change;
+  if (isNewTool(arrival)) {
+    const readOnly = isObject(arrival.after) && arrival.after.readOnly === true;
+    facts.push({ label: "access", text: readOnly ? "read-only" : "may write (not marked read-only)" });
+  }
+  if (change.reason !== undefined && !change.detail.includes(change.reason)) {
+    facts.push({ label: "reason", text: change.reason });
+  }
+  return facts;
+}
+
+function adviceOf({ change, repeats }: Entry): Fact[] {
+  const rule = ruleOf(change.kind);
+  const hint = repeats?.some((repeat) => repeat.hint !== change.hint) ? rule?.action : change.hint;
+  // Under each of fifty changed descriptions, "read the new text" would only be in the way.
+  const isObvious = rule?.text === true && hint === rule.action && change.severity !== "breaking";
+  return hint === undefined || isObvious ? [] : [{ label: "hint", text: hint }];
+}
+
+/** The example of a finding, and the recorded calls that it hurts. */
+export function evidenceOf(change: Change): Fact[] {
+  const { example, example_omitted, calls, first_call } = change;
+  const facts: Fact[] = [];
+  if (example !== undefined) {
+    const label = isOutput(change) ? "may now return" : "now fails";
+    facts.push({ label, text: jsonLine(example), code: true });
+  } else if (example_omitted !== undefined) facts.push({ label: "no example", text: example_omitted });
+  if (calls !== undefined && calls > 0) {
+    const where = first_call && `, ${calls === 1 ? "" : "the first "}on line ${first_call.line}`;
+    facts.push({ label: "hurts", text: count(calls, "recorded call") + (where ?? "") });
+  }
+  if (first_call?.arguments !== undefined) {
+    facts.push({ label: "first call", text: jsonLine(first_call.arguments), code: true });
+  }
+  return facts;
+}
+
+/** Why a finding does not fail the check whatever its severity, if it does not. */
+export function excuseOf({ accepted, exempt }: Change): Fact | undefined {
+  if (accepted !== undefined) {
+    const until = accepted.until === undefined ? "" : ` (until ${accepted.until})`;
+    return { label: "accepted", text: accepted.reason + until };
+  }
+  if (exempt === undefined) return undefined;
+  const text = exempt === "unused" ? "the tool is outside `uses`" : "no recorded call is hurt";
+  return { label: "not failing", text };
+}
+
+/** Whether accepting a finding would help the check to pass. A server that is down cannot be accepted. */
+export function needsAcceptance(change: Change, options: FormatOptions): boolean {
+  return change.kind !== "server_unreachable" && blocks(change, options.failOn);
+}
+
+function standingOf(entry: Entry, options: FormatOptions): Fact[] {
+  const excuse = excuseOf(entry.change);
+  const ids = changesIn(entry).filter((change) => needsAcceptance(change, options)).map(({ id }) => id);
+  if (ids.length === 0) return excuse === undefined ? [] : [excuse];
+  const targets = ids.length > MOST_IDS_IN_A_COMMAND ? "<id>..." : ids.join(" ");
+  const text = `${options.acceptCommand ?? "mcp-diff accept"} --reason "..." ${targets}`;
+  return [{ label: "to accept", text, code: true }];
+}

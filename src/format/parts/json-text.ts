@@ -1,0 +1,15 @@
+import { escapeInvisible } from "../../snapshot/escape.ts";
+
+/** Indented JSON that parses to the same value, yet hides nothing from a reader and commands no CI runner. */
+export function jsonDocument(value: unknown): string {
+  return `${harmless(JSON.stringify(value, null, 2))}\n`;
+}
+
+/** The same on one line, to paste into a call. */
+export function jsonLine(value: unknown): string {
+  return harmless(JSON.stringify(value));
+}
+
+function harmless(json: string): string {
+  return escapeInvisible(json).replace(/##(?=\w*\[)/g, "#\\u0023");
+}

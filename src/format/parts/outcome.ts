@@ -1,0 +1,103 @@
+import type { Change } from "../../diff/change.ts";
+import { ruleOf } from "../../diff/rules/index.ts";
+import { SEVERITIES, type Severity } from "../../diff/rules/rule.ts";
+import { blocks, type Verdict, verdictOf } from "../../diff/verdict.ts";
+import type { FormatOptions } from "../options.ts";
+import { shownOf } from "./entries.ts";
+import { count } from "./lists.ts";
+
+/** What a run comes to, in the words that every format uses. Only `notes` may hold outside text. */
+export interface Outcome {
+  verdict: Verdict;
+  /** The verdict as a sentence, without its full stop. */
+  headline: string;
+  /** Whether it passed, yet with something that a person should read first. */
+  needsReading: boolean;
+  /** How many findings of each severity are shown. */
+  counts: Record<Severity, number>;
+  /** `Found 6 breaking, 2 warning, 2 info changes.`, or nothing when no finding is shown. */
+  tally: string | undefined;
+  /** The caller's notes, and the count of findings that are not shown. */
+  notes: string[];
+}
+
+/** Sums up a run. */
+export function outcomeOf(changes: readonly Change[], options: FormatOptions): Outcome {
+  const noun = options.mode === "lint" ? "problem" : "change";
+  const shown = shownOf(changes);
+  const unused = changes.filter((change) => change.exempt === "unused");
+  const verdict = verdictOf(changes, options.failOn);
+  const caveat = verdict === "pass" ? caveatOf(shown, noun) : undefined;
+  const notes = [...options.notes ?? []];
+  if (unused.length > 0) {
+    notes.unshift(
+      `Not shown: ${count(unused.length, noun)} in tools outside \`uses\` (${breakdown(unused)}).`,
+    );
+  }
+  return {
+    verdict,
+    headline: verdict === "pass"
+      ? caveat ?? allClear(shown.length, noun) + (unused.length > 0 ? " in the tools in use" : "")
+      : obstacles(shown.filter((change) => blocks(change, options.failOn)), verdict, noun),
+    needsReading: caveat !== undefined,
+    counts: countsOf(shown),
+    tally: shown.length === 0 ? undefined : tallyOf(shown, noun),
+    notes,
+  };
+}
+
+/** `6 breaking, 2 warning, 2 info`, less the severities that do not occur. */
+export function breakdown(changes: readonly Change[]): string {
+  const counts = countsOf(changes);
+  return SEVERITIES.filter((name) => counts[name] > 0).map((name) => `${counts[name]} ${name}`).join(", ");
+}
+
+function countsOf(changes: readonly Change[]): Record<Severity, number> {
+  const counts = { breaking: 0, warning: 0, info: 0 };
+  for (const change of changes) counts[change.severity]++;
+  return counts;
+}
+
+function tallyOf(shown: readonly Change[], noun: string): string {
+  const accepted = shown.filter((change) => change.accepted !== undefined).length;
+  const aside = accepted > 0 ? ` (${accepted} accepted)` : "";
+  return `Found ${breakdown(shown)} ${noun}${shown.length === 1 ? "" : "s"}${aside}.`;
+}
+
+function allClear(shown: number, noun: string): string {
+  return shown === 0 ? `No ${noun}s detected` : `No breaking ${noun}s`;
+}
+
+function obstacles(blocking: readonly Change[], verdict: Verdict, noun: string): string {
+  const down = blocking.filter((change) => change.kind === "server_unreachable").length;
+  const undecided = blocking.filter((change) => change.kind === "undecided").length;
+  const failing = blocking.filter((change) => !["server_unreachable", "undecided"].includes(change.kind));
+  const areBreaks = failing.every((change) => change.severity === "breaking");
+  const clauses = [
+    down > 0 && `${count(down, "server")} could not be listed`,
+    failing.length > 0 && areBreaks && count(failing.length, `breaking ${noun}`),
+    !areBreaks && `${count(failing.length, noun)} to review (${breakdown(failing)})`,
+    undecided > 0 && `${count(undecided, noun)} could be neither proved safe nor shown to break`,
+  ];
+  return `${verdict === "fail" ? "Failed" : "Could not check"}: ${clauses.filter(Boolean).join("; ")}`;
+}
+
+/** What keeps a run that passed from being called safe. */
+function caveatOf(shown: readonly Change[], noun: string): string | undefined {
+  const open = shown.filter((change) => change.accepted === undefined);
+  const breaks = shown.filter((change) => change.severity === "breaking" && change.kind !== "undecided");
+  const undecided = open.filter((change) => change.kind === "undecided").length;
+  const warnings = open.filter((change) => change.severity === "warning" && change.kind !== "undecided");
+  const reworded = warnings.filter((change) => ruleOf(change.kind)?.text).length;
+  const others = warnings.length - reworded;
+  const allAccepted = breaks.every((change) => change.accepted !== undefined);
+  const clauses = [
+    breaks.length > 0 && count(breaks.length, `${allAccepted ? "accepted " : ""}breaking ${noun}`),
+    undecided > 0 && count(undecided, `undecided ${noun}`),
+    reworded > 0 && `${count(reworded, "changed description")}, which models act on`,
+    others > 0 && count(others, reworded > 0 ? "other warning" : "warning"),
+  ].filter(Boolean);
+  if (clauses.length === 0) return undefined;
+  const opening = breaks.length + undecided > 0 ? "Passed with" : `No breaking ${noun}s, but`;
+  return `${opening} ${clauses.join(", and ")}`;
+}

@@ -1,0 +1,46 @@
+import { ruleOf, RULES } from "../diff/rules/index.ts";
+import { type Rule, SEVERITIES } from "../diff/rules/rule.ts";
+import { McpDiffError } from "../errors.ts";
+import { byCodePoint } from "../text/order.ts";
+import { suggest } from "../text/suggest.ts";
+import { oneLine } from "./parts/escape.ts";
+import { wrap } from "./parts/lists.ts";
+
+const WIDTH = 80;
+
+/** The rule table, worst first and then by kind. */
+export function sortedRules(): [string, Readonly<Rule>][] {
+  return Object.entries(RULES).sort(([kindA, a], [kindB, b]) =>
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byCodePoint(kindA, kindB)
+  );
+}
+
+/** Every rule on a line of its own: kind, severity and summary. */
+export function formatRuleList(): string {
+  const rules = sortedRules();
+  const width = Math.max(...rules.map(([kind]) => kind.length));
+  return rules.map(([kind, rule]) => `${kind.padEnd(width)}  ${rule.severity.padEnd(8)}  ${rule.summary}\n`)
+    .join("");
+}
+
+/** One rule explained. Throws `UNKNOWN_RULE` for a kind that the table does not have. */
+export function formatRule(kind: string): string {
+  const rule = ruleOf(kind);
+  if (rule === undefined) {
+    const guess = suggest(kind, Object.keys(RULES));
+    const remedy = `${
+      guess === undefined ? "" : `Did you mean "${guess}"? `
+    }\`mcp-diff rules\` lists them all.`;
+    throw new McpDiffError("UNKNOWN_RULE", `There is no rule "${oneLine(kind)}".`, remedy);
+  }
+  const paragraph = (text: string): string => wrap(text.split(" "), WIDTH).join("\n  ");
+  return `${kind} (${rule.severity})
+  ${rule.summary}.
+
+Why it matters
+  ${paragraph(rule.why)}
+
+What to do
+  ${paragraph(rule.action)}
+`;
+}

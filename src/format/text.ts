@@ -1,0 +1,20 @@
+import type { Change } from "../diff/change.ts";
+import type { FormatOptions } from "./options.ts";
+import { entriesOf } from "./parts/entries.ts";
+import { withoutCommands } from "./parts/escape.ts";
+import { outcomeOf } from "./parts/outcome.ts";
+import { painter } from "./parts/paint.ts";
+import { bodyOf, closingOf, headlineOf } from "./parts/plain.ts";
+
+/** The findings for a terminal or a log: one entry each, then the notes, the verdict and the counts. */
+export function formatText(changes: readonly Change[], options: FormatOptions = {}): string {
+  const paint = painter(options.color);
+  const outcome = outcomeOf(changes, options);
+  const entries = entriesOf(changes, options.failOn).flatMap((entry) => [
+    headlineOf(entry, paint),
+    ...bodyOf(entry, options).map((line) => `  ${line}`),
+  ]);
+  const closing = closingOf(outcome, paint);
+  const lines = outcome.tally === undefined ? closing : [...entries, "", ...closing, outcome.tally];
+  return withoutCommands(`${lines.join("\n")}\n`);
+}
