@@ -1,0 +1,82 @@
+import { type AST, RegExpParser, RegExpSyntaxError } from "@eslint-community/regexpp";
+import { nestingOf, respell } from "./dialect.ts";
+import { within } from "./steps.ts";
+import { translate } from "./translate.ts";
+import { type Node, nodesOf } from "./tree.ts";
+
+/** What reading a pattern gave. */
+export interface Pattern {
+  valid: boolean;
+  /** Absent when the pattern is invalid, too large, or means different things in different dialects. */
+  tree?: Node;
+  /** Whether it is read and has no backreference, so that an automaton decides it exactly. */
+  regular: boolean;
+  /** The steps that reading it takes. */
+  cost: number;
+}
+
+const MAX_SOURCE_LENGTH = 100_000;
+/** The parser and every walk of the tree recurse on groups. */
+const MAX_NESTING = 100;
+const TRANSLATION_STEPS = 1_000_000;
+const MAX_CACHED_COST = 4_000_000;
+
+const cache = new Map<string, Pattern>();
+let cachedCost = 0;
+
+/** Whether a text is a pattern: in ECMA-262 with or without the `u` flag, or plainly in another dialect. */
+export function isValidPattern(source: string): boolean {
+  return readPattern(source).valid;
+}
+
+/** Reads a pattern, once while it stays in a bounded cache. */
+export function readPattern(source: string): Pattern {
+  let pattern = cache.get(source);
+  if (pattern === undefined) {
+    pattern = read(source);
+    if (cachedCost > MAX_CACHED_COST) {
+      cache.clear();
+      cachedCost = 0;
+    }
+    cache.set(source, pattern);
+    cachedCost += pattern.cost;
+  }
+  return pattern;
+}
+
+function read(source: string): Pattern {
+  let cost = 50 + source.length * 5;
+  // What is too large to parse is not known to be wrong.
+  if (source.length > MAX_SOURCE_LENGTH || nestingOf(source) > MAX_NESTING) {
+    return { valid: true, regular: false, cost };
+  }
+  const { syntax, flags } = parseAnyDialect(source);
+  if (syntax === undefined) return { valid: false, regular: false, cost };
+  const tree = within(
+    TRANSLATION_STEPS,
+    (spend) => translate(syntax, flags, spend),
+    (steps) => cost += steps,
+  );
+  const regular = tree !== undefined && nodesOf(tree).every((node) => node.type !== "backreference");
+  return { valid: true, tree, regular, cost };
+}
+
+/** Only the syntax is lenient: every pattern is matched by code points, as JSON Schema asks. */
+function parseAnyDialect(original: string): { syntax: AST.Pattern | undefined; flags: string } {
+  const strict = parse(original, true);
+  if (strict !== undefined) return { syntax: strict, flags: "u" };
+  const { source, flags } = respell(original);
+  const respelled = parse(source, true);
+  if (respelled !== undefined) return { syntax: respelled, flags: `${flags}u` };
+  const lenient = parse(source, false);
+  return lenient !== undefined ? { syntax: lenient, flags } : { syntax: parse(original, false), flags: "" };
+}
+
+function parse(source: string, unicode: boolean): AST.Pattern | undefined {
+  try {
+    return new RegExpParser().parsePattern(source, 0, source.length, { unicode });
+  } catch (error) {
+    if (error instanceof RegExpSyntaxError) return undefined;
+    throw error;
+  }
+}
