@@ -13,7 +13,7 @@ const FILLER = ["a", "an", "the", "of", "to", "in", "for", "and", "or", "by", "i
 /** How much of a text is read. Its opening says what a thing is, and the bound keeps the work linear. */
 const MAX_TEXT_LENGTH = 400;
 /** The most items that one item is compared with. */
-const MAX_CANDIDATES = 32;
+export const MAX_CANDIDATES = 32;
 
 /** The words of a name or a text, in lower case and in the singular, whatever the naming style. */
 export function wordsOf(text: string): string[] {

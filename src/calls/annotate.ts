@@ -1,0 +1,59 @@
+import type { Change } from "../diff/change.ts";
+import { compareChanges, createChange, withServer } from "../diff/finding.ts";
+import { costsWholeList } from "../diff/rules/health.ts";
+import type { Count, Judge } from "./judge.ts";
+
+/** The findings with what the judges of the called tools counted, and a break for what they leave unclaimed. */
+export function annotate(
+  changes: readonly Change[],
+  judges: ReadonlyMap<string, Judge>,
+  server: string | undefined,
+  showArguments: boolean,
+): Change[] {
+  const attributed = (change: Change): Change => server === undefined ? change : withServer(change, server);
+  const counted = (change: Change, { calls, first }: Count): Change => {
+    if (first === undefined) return { ...change, calls };
+    return { ...change, calls, first_call: showArguments ? first : { line: first.line } };
+  };
+
+  const counts = new Map<string, Count>();
+  const rejections: Change[] = [];
+  for (const [name, judge] of judges) {
+    for (const { change, count } of judge.findings) {
+      const key = keyOf(attributed(change));
+      if (count.calls >= (counts.get(key)?.calls ?? 0)) counts.set(key, count);
+    }
+    if (judge.unclaimed.calls > 0) {
+      rejections.push(counted(attributed(rejection(name, judge)), judge.unclaimed));
+    }
+  }
+
+  return changes.map((change): Change => {
+    if (change.tool === null || costsWholeList(change.kind)) return change;
+    const judge = judges.get(change.tool);
+    // A break that arguments do not bear on, as to a tool's output, touches every call of its tool.
+    const count = counts.get(keyOf(change)) ?? (isBreak(change) ? judge?.all ?? { calls: 0 } : undefined);
+    if (count === undefined) return change;
+    const exempt = count.calls === 0 && isBreak(change) && !judge?.unsure;
+    return exempt ? { ...counted(change, count), exempt: "uncalled" } : counted(change, count);
+  }).concat(rejections).sort(compareChanges);
+}
+
+function isBreak({ severity, kind }: Change): boolean {
+  return severity === "breaking" || kind === "undecided";
+}
+
+function keyOf({ id, pointer }: Change): string {
+  return id + pointer;
+}
+
+/** Its id rests on the schema's findings and not on the log, so an acceptance outlasts a new log but no new edit. */
+function rejection(name: string, { findings }: Judge): Change {
+  return createChange({
+    kind: "recorded_call_rejected",
+    subject: { type: "tool", name },
+    pointer: "/inputSchema",
+    after: { findings: findings.map(({ change }) => change.id).sort() },
+    detail: `Tool '${name}' now rejects recorded calls that its old schema accepted.`,
+  });
+}

@@ -1,0 +1,103 @@
+import type { Change } from "../diff/change.ts";
+import type { ListedItem } from "../diff/item.ts";
+import { pairItems } from "../diff/pairing.ts";
+import { diffSide } from "../diff/surface/tool.ts";
+import { MAX_DEPTH } from "../limits.ts";
+import { isObject, type Json, jsonEqual, nestsDeeperThan } from "../schema/json.ts";
+import { createValidator } from "../schema/validate.ts";
+
+/** What a release does to one call. `invalid` calls did not fit the old schema either. */
+export type Outcome = "fine" | "hurt" | "invalid" | "unknown";
+
+/** Some recorded calls: how many, and the first. */
+export interface Count {
+  calls: number;
+  first?: { line: number; arguments: Json };
+}
+
+/** Judges the calls of one tool, and keeps count of what hurts them. */
+export interface Judge {
+  judge(args: Json, line: number): Outcome;
+  /** Every call of the tool. */
+  all: Count;
+  /** The calls that each finding in the input schema hurts. */
+  findings: { change: Change; count: Count }[];
+  /** The calls that the new schema rejects although no breaking finding hurts them. */
+  unclaimed: Count;
+  /** Whether some call could not be validated, so that no finding is known to be harmless. */
+  unsure: boolean;
+}
+
+type Validator = (value: Json) => boolean | undefined;
+
+/** A change to an input schema. A tool has more than one only when its name is used twice. */
+interface Revision {
+  acceptedAfter: Validator;
+  findings: { change: Change; count: Count; hurts: (args: Json) => boolean }[];
+}
+
+/** A judge for the tools of one name. `news` is empty when the tool is gone. */
+export function createJudge(olds: ListedItem[], news: ListedItem[]): Judge {
+  const validators = new Map(olds.map((tool) => [tool, validatorOf(tool)]));
+  const revisions = new Map<ListedItem, Revision>();
+  for (const pair of pairItems(olds, news).changed) {
+    if (jsonEqual(pair.before.fields.inputSchema, pair.after.fields.inputSchema)) continue;
+    const findings = diffSide(pair, "inputSchema").flatMap(({ change, hurts }) =>
+      hurts === undefined || change.severity === "info" ? [] : [{ change, hurts, count: { calls: 0 } }]
+    );
+    revisions.set(pair.before, { acceptedAfter: validatorOf(pair.after), findings });
+  }
+  const state: Judge = {
+    all: { calls: 0 },
+    findings: [...revisions.values()].flatMap((revision) => revision.findings),
+    unclaimed: { calls: 0 },
+    unsure: false,
+    judge(args: Json, line: number): Outcome {
+      add(state.all, args, line);
+      if (news.length === 0) return "hurt";
+      if (!isObject(args)) return "invalid";
+      const tooDeep = nestsDeeperThan(args, MAX_DEPTH);
+      let worst: Outcome = "invalid";
+      for (const [tool, acceptedBefore] of validators) {
+        const accepted = tooDeep ? undefined : acceptedBefore(args);
+        if (accepted === false) continue;
+        const revision = revisions.get(tool);
+        const outcome = !revision
+          ? "fine"
+          : accepted
+          ? apply(revision, state.unclaimed, args, line)
+          : "unknown";
+        if (outcome === "unknown") state.unsure = true;
+        if (worst !== "hurt" && (worst === "invalid" || outcome !== "fine")) worst = outcome;
+      }
+      return worst;
+    },
+  };
+  return state;
+}
+
+/** The outcome of a call that the old schema accepted. */
+function apply(revision: Revision, unclaimed: Count, args: Json, line: number): Outcome {
+  const accepted = revision.acceptedAfter(args);
+  let claimed = false;
+  for (const { change, hurts, count } of revision.findings) {
+    const breaking = change.severity === "breaking";
+    // A parameter that is gone is the only thing that hurts a call which the new schema accepts.
+    const possible = accepted === false || change.kind === "param_removed";
+    if (!possible || !hurts(args)) continue;
+    add(count, args, line);
+    claimed ||= breaking;
+  }
+  if (accepted === false && !claimed) add(unclaimed, args, line);
+  if (claimed || accepted === false) return "hurt";
+  return accepted ? "fine" : "unknown";
+}
+
+function validatorOf({ fields: { inputSchema } }: ListedItem): Validator {
+  return createValidator(isObject(inputSchema) ? inputSchema : {});
+}
+
+function add(count: Count, args: Json, line: number): void {
+  count.calls++;
+  count.first ??= { line, arguments: args };
+}

@@ -1,0 +1,42 @@
+import { type Coverage, coverageOf } from "../snapshot/coverage.ts";
+import type { Snapshot } from "../snapshot/types.ts";
+import type { Change } from "./change.ts";
+import { textOf } from "./item.ts";
+
+const BEYOND_TOOLS = "prompts, resources, capabilities and instructions";
+const BEYOND_LEGACY = "titles, annotations and output schemas";
+
+/** What a reader of these changes should also know: what went unchecked, and where to look for a cause. */
+export function comparisonNotes(before: Snapshot, after: Snapshot, changes: readonly Change[]): string[] {
+  return [
+    coverageNote(
+      "The baseline",
+      coverageOf(before),
+      coverageOf(after),
+      " Take a new snapshot to check them.",
+    ),
+    coverageNote("The new surface", coverageOf(after), coverageOf(before), ""),
+    changes.length > 0 ? causeNote(before, after) : undefined,
+  ].filter((note) => note !== undefined);
+}
+
+function coverageNote(side: string, coverage: Coverage, other: Coverage, advice: string): string | undefined {
+  if (coverage === "complete" || coverage === other) return undefined;
+  if (coverage === "legacy") {
+    const unchecked = other === "complete" ? `${BEYOND_LEGACY}, and ${BEYOND_TOOLS},` : BEYOND_LEGACY;
+    return `${side} holds only tool names, descriptions and input schemas, so ${unchecked} were not checked.${advice}`;
+  }
+  if (other === "legacy") return undefined;
+  return `${side} holds only tools, so ${BEYOND_TOOLS} were not checked.${advice}`;
+}
+
+function causeNote(before: Snapshot, after: Snapshot): string | undefined {
+  const [oldRevision, newRevision] = [before.protocolVersion, after.protocolVersion];
+  const version = textOf(before.serverInfo?.version);
+  if (version === "" || version !== textOf(after.serverInfo?.version)) return undefined;
+  const revisions = oldRevision && newRevision && oldRevision !== newRevision
+    ? ` The protocol revision differs too: ${oldRevision}, then ${newRevision}.`
+    : "";
+  return `The server's version is ${version} on both sides, yet its listing differs. If its code is the same, ` +
+    `look at its environment, flags and dependencies.${revisions}`;
+}

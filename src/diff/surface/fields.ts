@@ -1,0 +1,130 @@
+import {
+  entriesOf,
+  isObject,
+  type Json,
+  jsonEqual,
+  type JsonObject,
+  own,
+  pointerTo,
+} from "../../schema/json.ts";
+import { pythonRepr } from "../../text/python.ts";
+import type { Change, Subject } from "../change.ts";
+import { isDeprecated } from "../deprecation.ts";
+import { createChange } from "../finding.ts";
+import { capitalised, labelOf, objectOf, textOf } from "../item.ts";
+
+/** Whose fields are compared: an item's, or those of one of a prompt's arguments. */
+export interface Owner {
+  subject: Subject;
+  param?: string;
+  /** Where the fields are in the item. */
+  pointer: string;
+}
+
+/** Fields whose members are compared one by one. */
+const CONTAINERS = ["annotations", "execution", "_meta", "serverInfo"];
+const COMMON_FIELDS = ["description", "title", "annotations.title"];
+
+/**
+ * Compares the fields that all items have in common, then every other field that is not in `understood`
+ * (as `execution.taskSupport`), so that nothing changes in silence.
+ */
+export function diffFields(
+  owner: Owner,
+  before: JsonObject,
+  after: JsonObject,
+  understood: readonly string[],
+): Change[] {
+  const deprecation = diffDeprecation(owner, before, after);
+  const flags = deprecation.length > 0 ? ["deprecated", "annotations.deprecated", "_meta.deprecated"] : [];
+  return [
+    ...diffDescription(owner, before, after),
+    ...diffTitles(owner, before, after),
+    ...deprecation,
+    ...diffMetadata(owner, before, after, [...COMMON_FIELDS, ...flags, ...understood]),
+  ];
+}
+
+/** Two texts, laid out under a sentence as the Python tool does it. */
+export function wasAndNow(before: string, after: string): string {
+  return `\n  was: ${pythonRepr(before)}\n  now: ${pythonRepr(after)}`;
+}
+
+function nameOf({ subject, param }: Owner): string {
+  return param === undefined ? labelOf(subject) : `argument '${param}' of ${labelOf(subject)}`;
+}
+
+function diffDescription(owner: Owner, oldFields: JsonObject, newFields: JsonObject): Change[] {
+  const [before, after] = [textOf(oldFields.description), textOf(newFields.description)];
+  if (before === after) return [];
+  const sentence = owner.subject.type === "tool"
+    ? "Tool description changed."
+    : `The description of ${nameOf(owner)} changed.`;
+  return [createChange({
+    ...owner,
+    kind: "description_changed",
+    pointer: `${owner.pointer}/description`,
+    keyword: "description",
+    before,
+    after,
+    detail: sentence + wasAndNow(before, after),
+  })];
+}
+
+/** `title` overrules `annotations.title`, so a text that moves from one to the other is no change. */
+function diffTitles(owner: Owner, oldFields: JsonObject, newFields: JsonObject): Change[] {
+  const titlesOf = (fields: JsonObject): string[] => [
+    ...new Set([textOf(fields.title), textOf(objectOf(fields.annotations).title)].filter(Boolean)),
+  ];
+  const [olds, news] = [titlesOf(oldFields), titlesOf(newFields)];
+  return [0, 1].flatMap((rank) => {
+    const [before = "", after = ""] = [olds[rank], news[rank]];
+    if (before === after || (rank === 1 && (after === "" || olds.includes(after)))) return [];
+    const isOwn = rank === 0 && textOf((after === "" ? oldFields : newFields).title) !== "";
+    return createChange({
+      ...owner,
+      kind: "title_changed",
+      pointer: owner.pointer + (isOwn ? "/title" : "/annotations/title"),
+      keyword: "title",
+      before,
+      after,
+      detail: `The title of ${nameOf(owner)} changed.${wasAndNow(before, after)}`,
+    });
+  });
+}
+
+function diffDeprecation(owner: Owner, before: JsonObject, after: JsonObject): Change[] {
+  if (!isDeprecated(after) || isDeprecated(before)) return [];
+  const detail = `${capitalised(nameOf(owner))} is now deprecated.`;
+  return [createChange({ ...owner, kind: "deprecated", detail })];
+}
+
+function diffMetadata(
+  owner: Owner,
+  oldFields: JsonObject,
+  newFields: JsonObject,
+  understood: readonly string[],
+  container?: string,
+): Change[] {
+  return [...new Set([...Object.keys(oldFields), ...Object.keys(newFields)])].flatMap((key) => {
+    const keyword = container === undefined ? key : `${container}.${key}`;
+    // A field whose own name has a dot must not pass for a member of a container.
+    if (understood.includes(keyword) && !key.includes(".")) return [];
+    const [before, after] = [meaningOf(key, own(oldFields, key)), meaningOf(key, own(newFields, key))];
+    if (jsonEqual(before, after)) return [];
+    const pointer = pointerTo(owner.pointer, key);
+    if (CONTAINERS.includes(keyword) && isObject(before ?? {}) && isObject(after ?? {})) {
+      return diffMetadata({ ...owner, pointer }, objectOf(before), objectOf(after), understood, key);
+    }
+    const verb = before === undefined ? "was added" : after === undefined ? "was removed" : "changed";
+    const detail = `Field '${keyword}' of ${nameOf(owner)} ${verb}.`;
+    return createChange({ ...owner, kind: "metadata_changed", pointer, keyword, before, after, detail });
+  });
+}
+
+/** Serialisers differ in whether they write what is null, empty or `deprecated: false`. */
+function meaningOf(key: string, value: Json | undefined): Json | undefined {
+  if (value === null || (key === "deprecated" && value === false)) return undefined;
+  if (key === "icons" && Array.isArray(value) && value.length === 0) return undefined;
+  return CONTAINERS.includes(key) && isObject(value) && entriesOf(value).length === 0 ? undefined : value;
+}

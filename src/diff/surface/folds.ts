@@ -1,0 +1,104 @@
+import { isReadOnly, type ListedItem, objectOf, parametersOf, textOf } from "../item.ts";
+import type { Pairing } from "../pairing.ts";
+import { countShared, effectOf, groupBy, MAX_CANDIDATES, termsOf, wordsOf } from "../similarity.ts";
+import type { Succession } from "./membership.ts";
+
+/** A tool that may have taken over others: a new one, or one that changed from `before`. */
+interface Heir {
+  after: ListedItem;
+  before?: ListedItem;
+}
+
+/** Words that say "several operations", as in `issue_write`, and not what the tool is about. */
+const UMBRELLA_WORDS = ["write", "manage", "createorupdate", "upsert"];
+const MAX_NAME_WORDS = 8;
+const MIN_WORDS_EXPLAINED = 0.6;
+const MIN_PARAMETERS_KEPT = 0.5;
+
+/**
+ * Finds removed tools whose work another took over, as `issue_read` took that of `get_issue` and
+ * `get_issue_comments`. A rename into a tool that also took over others is one more fold, and is dropped.
+ */
+export function findFolds({ removed, added, changed }: Pairing, renames: Map<string, string>): Succession {
+  const folds = new Map<string, string>();
+  const orphans = removed.filter((tool) => !renames.has(tool.subject.name));
+  if (orphans.length === 0) return { renames, folds };
+  const heirs = groupBy<Heir>(
+    [...added.map((after) => ({ after })), ...changed],
+    (heir) => nounsOf(heir.after.subject.name).join(" "),
+  );
+  for (const tool of orphans) {
+    const heir = findHeir(tool, heirs);
+    if (heir !== undefined) folds.set(tool.subject.name, heir);
+  }
+  const umbrellas = new Set(folds.values());
+  const trueRenames = new Map<string, string>();
+  for (const [from, to] of renames) {
+    const respelled = wordsOf(from).join("").endsWith(wordsOf(to).join(""));
+    (umbrellas.has(to) && !respelled ? folds : trueRenames).set(from, to);
+  }
+  return { renames: trueRenames, folds };
+}
+
+function nounsOf(name: string): string[] {
+  return wordsOf(name).filter((word) => !effectOf(word) && !UMBRELLA_WORDS.includes(word)).slice(
+    -MAX_NAME_WORDS,
+  );
+}
+
+/** An heir is named for a stretch of the removed tool's name. The longest such stretch wins. */
+function findHeir(tool: ListedItem, heirs: Map<string, Heir[]>): string | undefined {
+  const nouns = nounsOf(tool.subject.name);
+  for (let length = nouns.length; length > 0; length--) {
+    const [best, second] = nouns.slice(length - 1)
+      .map((_, start) => heirs.get(nouns.slice(start, start + length).join(" ")) ?? [])
+      .flatMap((group) => group.length > MAX_CANDIDATES ? [] : group)
+      .map((heir) => ({ name: heir.after.subject.name, fit: fitOf(tool, heir) }))
+      .filter(({ name, fit }) => fit > 0 && name !== tool.subject.name)
+      .sort((a, b) => b.fit - a.fit);
+    if (best !== undefined) {
+      return best.fit === second?.fit && best.name !== second.name ? undefined : best.name;
+    }
+  }
+  return undefined;
+}
+
+/** Zero unless the heir can do what the tool did, takes its parameters, and mentions the rest of its name. */
+function fitOf(tool: ListedItem, { after, before }: Heir): number {
+  const words = [...termsOf(tool.subject.name)];
+  const verbs = words.filter(effectOf);
+  if (isReadOnly(after) && verbs.some((verb) => effectOf(verb) !== "read")) return 0;
+
+  const parameters = Object.keys(parametersOf(tool));
+  const kept = share(parameters, new Set(Object.keys(parametersOf(after))));
+  const name = termsOf(after.subject.name);
+  const vocabulary = vocabularyOf(after);
+  // A tool that was there before has taken over only what it has newly come to mention.
+  if (before !== undefined) { for (const word of vocabularyOf(before)) vocabulary.delete(word); }
+  else {
+    const effects = new Set([...name, ...selectorWords(after)].map(effectOf));
+    for (const verb of verbs) if (effects.has(effectOf(verb))) vocabulary.add(verb);
+  }
+  const rest = words.filter((word) => !name.has(word));
+  const explained = share(rest, vocabulary);
+  const sameVerb = verbs.length === 0 || verbs.some((verb) => name.has(verb) || vocabulary.has(verb));
+  if (!sameVerb || explained < MIN_WORDS_EXPLAINED || kept < MIN_PARAMETERS_KEPT) return 0;
+  return explained + kept + countShared(verbs, name);
+}
+
+function share(part: string[], whole: Set<string>): number {
+  return part.length === 0 ? 1 : countShared(part, whole) / part.length;
+}
+
+function vocabularyOf(tool: ListedItem): Set<string> {
+  return new Set([...wordsOf(textOf(tool.fields.description)), ...selectorWords(tool)]);
+}
+
+/** The words of the values that pick an operation, as in `method: "get_comments"`. */
+function selectorWords(tool: ListedItem): string[] {
+  const { method, action, operation, command, mode } = parametersOf(tool);
+  return [method, action, operation, command, mode].flatMap((selector) => {
+    const { enum: values, description } = objectOf(selector);
+    return (Array.isArray(values) ? values : [description]).flatMap((value) => wordsOf(textOf(value)));
+  });
+}

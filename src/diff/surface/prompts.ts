@@ -1,0 +1,104 @@
+import { isObject, type JsonObject } from "../../schema/json.ts";
+import type { Change } from "../change.ts";
+import { isDeprecated } from "../deprecation.ts";
+import { createChange } from "../finding.ts";
+import { hiddenTextFindings } from "../health/hidden-text.ts";
+import { type ListedItem, textOf } from "../item.ts";
+import { type Pair, pairItems } from "../pairing.ts";
+import { type Named, pairRenames } from "../renames.ts";
+import { diffFields, type Owner } from "./fields.ts";
+import { diffMembership, findRenames } from "./membership.ts";
+
+interface Argument {
+  owner: Owner & { param: string };
+  fields: JsonObject;
+}
+
+/** Everything that changed in the list of prompts. */
+export function diffPrompts(before: ListedItem[], after: ListedItem[]): Change[] {
+  const pairing = pairItems(before, after);
+  const renames = findRenames(pairing, (prompt) => [...argumentsOf(prompt).keys()]);
+  return [...diffMembership(pairing, { renames, folds: new Map() }), ...pairing.changed.flatMap(diffPrompt)];
+}
+
+function diffPrompt({ before, after }: Pair): Change[] {
+  const [olds, news] = [argumentsOf(before), argumentsOf(after)];
+  const understood = isWhole(before, olds) && isWhole(after, news) ? ["arguments"] : [];
+  return [
+    ...diffFields({ subject: after.subject, pointer: "" }, before.fields, after.fields, understood),
+    ...diffArguments(olds, news, after.subject.name),
+    ...hiddenTextFindings(after, before),
+  ];
+}
+
+function argumentsOf({ subject, fields: prompt }: ListedItem): Map<string, Argument> {
+  const found = new Map<string, Argument>();
+  (Array.isArray(prompt.arguments) ? prompt.arguments : []).forEach((fields, index) => {
+    if (!isObject(fields) || typeof fields.name !== "string") return;
+    found.set(fields.name, {
+      owner: { subject, param: fields.name, pointer: `/arguments/${index}` },
+      fields,
+    });
+  });
+  return found;
+}
+
+/** False when some argument has no name of its own, so that the list has to be compared as plain data too. */
+function isWhole(prompt: ListedItem, found: Map<string, Argument>): boolean {
+  const listed = prompt.fields.arguments ?? [];
+  return Array.isArray(listed) && listed.length === found.size;
+}
+
+function diffArguments(olds: Map<string, Argument>, news: Map<string, Argument>, prompt: string): Change[] {
+  const removed = [...olds.values()].filter(({ owner }) => !news.has(owner.param));
+  const added = [...news.values()].filter(({ owner }) => !olds.has(owner.param));
+  const renames = pairRenames(removed.map(named), added.map(named));
+  const formerNames = new Map(Array.from(renames, ([from, to]) => [to, from]));
+  return [
+    ...removed.map(({ owner, fields }) => {
+      const renamed = renames.get(owner.param);
+      return createChange({
+        ...owner,
+        kind: "prompt_argument_removed",
+        detail: `Argument '${owner.param}' was removed from prompt '${prompt}'.`,
+        hint: renamed === undefined ? undefined : `It seems to be renamed: pass '${renamed}'.`,
+        renamed_to: renamed,
+        was_deprecated: isDeprecated(fields) || undefined,
+      });
+    }),
+    ...added.map(({ owner, fields }) =>
+      createChange({
+        ...owner,
+        kind: fields.required ? "prompt_argument_required" : "prompt_argument_added",
+        after: { description: textOf(fields.description) },
+        detail: `${
+          fields.required ? "Required" : "Optional"
+        } argument '${owner.param}' was added to prompt '${prompt}'.`,
+        renamed_from: formerNames.get(owner.param),
+      })
+    ),
+    ...[...news].flatMap(([name, after]) => {
+      const before = olds.get(name);
+      return before === undefined ? [] : diffArgument(before, after, prompt);
+    }),
+  ];
+}
+
+function diffArgument(before: Argument, { owner, fields }: Argument, prompt: string): Change[] {
+  const changes = diffFields(owner, before.fields, fields, ["required"]);
+  const required = Boolean(fields.required);
+  if (Boolean(before.fields.required) === required) return changes;
+  return changes.concat(createChange({
+    ...owner,
+    kind: required ? "prompt_argument_required" : "prompt_argument_became_optional",
+    keyword: "required",
+    before: !required,
+    after: required,
+    detail: `Argument '${owner.param}' of prompt '${prompt}' became ${required ? "required" : "optional"}.`,
+  }));
+}
+
+function named({ owner, fields }: Argument): Named {
+  const shape = [fields.required ? "required" : "optional"];
+  return { name: owner.param, description: textOf(fields.description), shape };
+}

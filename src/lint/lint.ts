@@ -1,0 +1,25 @@
+import type { Change } from "../diff/change.ts";
+import type { DiffOptions } from "../diff/diff.ts";
+import { hiddenTextFindings } from "../diff/health/hidden-text.ts";
+import { allowsAnyOutput, nameFaults, toolFaults } from "../diff/health/tool.ts";
+import { allItems, itemsOf } from "../diff/item.ts";
+import { inReportOrder } from "../diff/report-order.ts";
+import { inspectSchema } from "../schema/inspect.ts";
+import { toSnapshot } from "../snapshot/parse.ts";
+import type { Snapshot, Tool } from "../snapshot/types.ts";
+
+/**
+ * Finds the problems within one surface, worst first. The breaking ones are those that make clients lose tools.
+ *
+ * @throws {McpDiffError} when it is not a snapshot or an array of tools.
+ */
+export function lint(surface: Snapshot | readonly Tool[], options: DiffOptions = {}): Change[] {
+  const snapshot = toSnapshot(surface);
+  const tools = itemsOf(snapshot, "tool");
+  const checkup = { inspect: inspectSchema, anyOutput: allowsAnyOutput(snapshot), strictTopLevel: true };
+  return inReportOrder([
+    ...nameFaults(tools),
+    ...tools.flatMap((tool) => toolFaults(tool, checkup)),
+    ...allItems(snapshot).flatMap((item) => hiddenTextFindings(item)),
+  ], options.server);
+}
