@@ -1,0 +1,61 @@
+/**
+ * Locks what an MCP server lists, and finds the changes that break its callers.
+ *
+ * ```ts
+ * import { diff, formatText } from "@mcp-diff/mcp-diff";
+ *
+ * const search = (maximum: number) => ({
+ *   name: "search",
+ *   inputSchema: { type: "object", properties: { limit: { type: "integer", maximum } } },
+ * });
+ * console.log(formatText(diff([search(100)], [search(50)])));
+ * ```
+ *
+ * Only `snapshot` and `assertCompatible` touch the outside world. The rest is pure and needs no permission.
+ *
+ * @module
+ */
+export type {
+  HttpServer,
+  OAuthCredentials,
+  Server,
+  ServerBase,
+  SnapshotOptions,
+  StdioServer,
+  Transport,
+  TransportServer,
+} from "./src/capture/server.ts";
+export { snapshot } from "./src/capture/snapshot.ts";
+export { assertCompatible, type AssertOptions } from "./src/commands/assert.ts";
+export type { Change, Subject } from "./src/diff/change.ts";
+export { diff, type DiffOptions } from "./src/diff/diff.ts";
+export type { Severity } from "./src/diff/rules/rule.ts";
+export { type FailOn, type Verdict, verdictOf } from "./src/diff/verdict.ts";
+export { McpDiffError } from "./src/errors.ts";
+export { formatGithub } from "./src/format/github.ts";
+export { formatHtml } from "./src/format/html.ts";
+export { formatJson } from "./src/format/json.ts";
+export { formatJunit } from "./src/format/junit.ts";
+export { formatMarkdown } from "./src/format/markdown.ts";
+export type { FormatOptions } from "./src/format/options.ts";
+export { formatSarif } from "./src/format/sarif.ts";
+export { formatText } from "./src/format/text.ts";
+export { lint } from "./src/lint/lint.ts";
+export { applyPolicy, type PolicyOptions } from "./src/policy/apply.ts";
+export { type Bump, bump } from "./src/policy/bump.ts";
+export { parseSettings } from "./src/policy/settings.ts";
+export type {
+  Acceptance,
+  CommandSetting,
+  Ignore,
+  Policy,
+  ServerSetting,
+  Settings,
+  SurfacePart,
+  UrlSetting,
+} from "./src/policy/types.ts";
+export type { Json, JsonObject } from "./src/schema/json.ts";
+export { type Inclusion, isSubschema } from "./src/schema/subschema.ts";
+export { type ParseOptions, parseSnapshot } from "./src/snapshot/parse.ts";
+export { stringifySnapshot } from "./src/snapshot/stringify.ts";
+export type { Prompt, Resource, ResourceTemplate, Snapshot, Tool } from "./src/snapshot/types.ts";

@@ -1,0 +1,60 @@
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { statOf } from "./read.ts";
+import { errorCode, pause } from "./system-error.ts";
+import { followLinks, uniqueSuffix, writeError } from "./write.ts";
+
+const CLAIM = /^\.mcp-diff-(\d+)-\w*\.claim$/;
+const ABANDONED_AFTER_MS = 30_000;
+const LONGEST_BACKOFF_MS = 200;
+
+/**
+ * Runs `update` while no other run updates a file in the same folder.
+ *
+ * Each run puts down a claim of its own, and goes ahead only if it then sees no other. Unlike one shared lock
+ * file, the claim of a killed run can be cleared away without a race, because its name is never used again.
+ */
+export function exclusively<Result>(path: string, update: () => Result): Result {
+  const claim = acquire(path);
+  try {
+    return update();
+  } finally {
+    rmSync(claim, { force: true });
+  }
+}
+
+function acquire(path: string): string {
+  try {
+    const folder = dirname(followLinks(path));
+    for (let backoff = 4;; backoff = Math.min(backoff * 2, LONGEST_BACKOFF_MS)) {
+      const ours = `.mcp-diff-${uniqueSuffix()}.claim`;
+      writeFileSync(join(folder, ours), "", { flag: "wx" });
+      if (!readdirSync(folder).some((name) => name !== ours && isHeld(folder, name))) {
+        return join(folder, ours);
+      }
+      rmSync(join(folder, ours), { force: true });
+      pause(Math.random() * backoff);
+    }
+  } catch (error) {
+    throw writeError(path, error);
+  }
+}
+
+/** Whether a file is a live claim. An abandoned one is removed. */
+function isHeld(folder: string, name: string): boolean {
+  const owner = CLAIM.exec(name)?.[1];
+  const stats = owner === undefined ? undefined : statOf(join(folder, name));
+  if (stats === undefined) return false;
+  if (isRunning(Number(owner)) && Math.abs(Date.now() - stats.mtimeMs) < ABANDONED_AFTER_MS) return true;
+  rmSync(join(folder, name), { force: true });
+  return false;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return errorCode(error) !== "ESRCH";
+  }
+}

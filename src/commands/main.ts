@@ -1,0 +1,50 @@
+// `process` is the global throughout the commands: importing it opens all three standard streams, which is slow.
+import { McpDiffError } from "../errors.ts";
+
+/** A command-line interface. */
+export interface Program {
+  /** Does what the arguments ask, and resolves to the exit code. */
+  run(args: string[]): Promise<number>;
+  /** Tells the user of an error. */
+  fail(error: McpDiffError, args: string[]): void;
+  /** The exit code of any error. */
+  errorExit: number;
+}
+
+/** Whether the program was started under this name: as a copy, through a link, or as a script. */
+export function startedAs(name: string): boolean {
+  return [process.argv0, process.argv[1]].some((path) => path?.split(/[\\/]/).pop()?.startsWith(name));
+}
+
+/** Runs a program as this process. Whatever goes wrong ends in a message and the program's error code. */
+export function main(program: Program): void {
+  const args = process.argv.slice(2);
+  const fail = (error: unknown): void => {
+    try {
+      program.fail(explain(error), args);
+    } finally {
+      exit(program.errorExit);
+    }
+  };
+  // Should the work ever stall with nothing left to wait for, that must not pass for success.
+  process.exitCode = program.errorExit;
+  process.on("uncaughtException", fail);
+  program.run(args).then(exit, fail);
+}
+
+function exit(code: number): void {
+  process.exitCode = code;
+  // Idle connections would hold the process up. A Windows console, though, is written to asynchronously.
+  if (process.platform === "win32") setTimeout(() => process.exit(), 1000).unref();
+  else process.exit();
+}
+
+/** Any error as one of ours. */
+export function explain(error: unknown): McpDiffError {
+  if (error instanceof McpDiffError) return error;
+  return new McpDiffError(
+    "INTERNAL_ERROR",
+    `Unexpected failure: ${error instanceof Error ? error.message : String(error)}`,
+    "Nothing was checked. If the cause is not on your side, please report it with the command and its inputs.",
+  );
+}

@@ -1,0 +1,33 @@
+import type { Change } from "../diff/change.ts";
+import { verdictOf } from "../diff/verdict.ts";
+import type { FormatOptions } from "../format/options.ts";
+import { formatReport, type ReportHeader } from "../format/report.ts";
+import { present } from "./findings/present.ts";
+import { EXIT } from "./options.ts";
+import { type CheckFlags, type Comparison, inspect, lockfilePaths } from "./servers/inspect.ts";
+
+/** `mcp-diff report`. No change fails it, but a server that could not be listed does. */
+export async function run(words: string[], flags: CheckFlags): Promise<number> {
+  const { findings, project, comparisons } = await inspect(words, flags);
+  const text = (changes: readonly Change[], options?: FormatOptions): string =>
+    comparisons.map((comparison) => {
+      const own = changes.filter((change) => change.server === comparison.name);
+      const notes = [
+        ...comparison.findings.notes,
+        ...comparison === comparisons.at(-1) ? findings.notices : [],
+      ];
+      return formatReport(own, headerOf(comparison), { ...options, notes });
+    }).join("\n");
+  await present(findings, flags, project, { pathsOf: lockfilePaths(comparisons), text });
+  return EXIT[verdictOf(findings.changes, "never")];
+}
+
+function headerOf({ lockfile, baseline, current }: Comparison): ReportHeader {
+  return {
+    lockfile,
+    created: baseline?.snapshot.created_at,
+    command: baseline?.snapshot.command,
+    baselineTools: baseline?.snapshot.tools.length ?? 0,
+    currentTools: current?.tools.length ?? 0,
+  };
+}

@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import { McpDiffError } from "../../errors.ts";
+import type { Ignore } from "../../policy/types.ts";
+import { isObject, type Json } from "../../schema/json.ts";
+import { decodeText } from "../../snapshot/decode.ts";
+import { parseJsonText } from "../../snapshot/json-text.ts";
+import { parseSnapshot } from "../../snapshot/parse.ts";
+import { sameSurface } from "../../snapshot/stringify.ts";
+import type { Snapshot } from "../../snapshot/types.ts";
+import { isLockfile } from "../../snapshot/validate.ts";
+import { matchesGlob } from "../../text/glob.ts";
+import { readBytes, statOf } from "../io/read.ts";
+import { isDevice } from "../io/write.ts";
+
+/** What is where a lockfile is to be written: a surface, a damaged lockfile, or (with neither) nothing. */
+export interface Existing {
+  snapshot?: Snapshot;
+  /** What is wrong with it. */
+  damage?: string;
+}
+
+/** Looks at the file that `snapshot` would replace, and refuses one that may hold someone's work. */
+export function readExisting(path: string): Existing {
+  if (statOf(path) === undefined || isDevice(path)) return {};
+  const bytes = readBytes(path);
+  let text = "";
+  try {
+    text = decodeText(bytes, path);
+    return text.trim() === "" ? {} : { snapshot: parseSnapshot(text, { name: path }) };
+  } catch (error) {
+    if (!(error instanceof McpDiffError)) throw error;
+    if (isDamagedLockfile(path, text)) return { damage: error.message };
+    throw new McpDiffError(
+      "NOT_A_LOCKFILE",
+      `${path} exists and is not a lockfile, so it was left as it is.`,
+      "Choose another path with --output, or delete the file first.",
+    );
+  }
+}
+
+/** Whether an unreadable file is a lockfile of our version. One of another version is refused. */
+function isDamagedLockfile(path: string, text: string): boolean {
+  let value: Json;
+  try {
+    value = parseJsonText(text, path);
+  } catch {
+    // Both tools write `version` first, so that much survives a cut or a merge conflict.
+    value = { version: /^\s*\{\s*"version"\s*:\s*"(\d+)"/.exec(text)?.[1] };
+  }
+  const saysSo = isObject(value) && isLockfile(value, path) && text.includes('"created_at"');
+  return saysSo || /^mcp-schema(\..+)?\.lock$/.test(basename(path));
+}
+
+/** Whether a lockfile needs no writing. What the settings ignore, such as live data, never dates it. */
+export function isCurrent(recorded: Snapshot, listed: Snapshot, ignore: Ignore = {}): boolean {
+  return sameSurface(withoutIgnored(recorded, ignore), withoutIgnored(listed, ignore));
+}
+
+function withoutIgnored(snapshot: Snapshot, { tools = [], parts = [] }: Ignore): Snapshot {
+  const kept = {
+    ...snapshot,
+    tools: snapshot.tools.filter(({ name }) => !tools.some((glob) => matchesGlob(glob, name))),
+  };
+  for (const part of parts) {
+    if (part === "tools") kept.tools = [];
+    else if (part === "capabilities") kept.capabilities &&= {};
+    else delete kept[part];
+  }
+  return kept;
+}

@@ -1,0 +1,39 @@
+import { describeServer } from "../../capture/describe.ts";
+import type { Server } from "../../capture/server.ts";
+import { snapshot } from "../../capture/snapshot.ts";
+import { serverFromWords } from "../../capture/arguments.ts";
+import type { Snapshot } from "../../snapshot/types.ts";
+import type { ReachFlags } from "../options.ts";
+import type { Project } from "../settings.ts";
+import { createProgress } from "./progress.ts";
+
+/** Lists a server, in the era of `baseline` if there is one. `name` tells its output from that of others. */
+export type Lister = (server: Server, baseline?: Snapshot, name?: string) => Promise<Snapshot>;
+
+/** Lists servers with warnings, `--verbose` output and one shared progress line on standard error. */
+export function createLister(flags: ReachFlags, project: Project): Lister {
+  const progress = createProgress();
+  return (server, baseline, name) => {
+    const prefix = name === undefined ? "" : `[${name}] `;
+    const listing = snapshot(server, {
+      timeout: flags.timeout ?? project.settings?.timeout,
+      protocolVersion: baseline?.protocolVersion,
+      onWarning: (message) => progress.say(`Warning: ${prefix}${message}`),
+      onLog: flags.verbose ? (line) => progress.say(prefix + line) : undefined,
+    });
+    return progress.during(name ?? describeServer(server), listing);
+  };
+}
+
+/** Lists a URL that was given as a source. */
+export function listUrl(
+  url: string,
+  flags: ReachFlags,
+  project: Project,
+  baseline?: Snapshot,
+): Promise<Snapshot> {
+  return createLister(flags, project)(
+    serverFromWords([url], { ...flags, env: undefined, cwd: undefined }),
+    baseline,
+  );
+}

@@ -1,0 +1,147 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { ConfiguredServer } from "../capture/clients/config.ts";
+import { diff } from "../diff/diff.ts";
+import { count } from "../format/parts/lists.ts";
+import { formatText } from "../format/text.ts";
+import { lint } from "../lint/lint.ts";
+import { applyPolicy } from "../policy/apply.ts";
+import { coverageOf } from "../snapshot/coverage.ts";
+import { stringifySnapshot } from "../snapshot/stringify.ts";
+import type { Snapshot } from "../snapshot/types.ts";
+import { statOf } from "./io/read.ts";
+import { print, say, useColor, warn } from "./io/terminal.ts";
+import { checkWritable, writeError, writeFile } from "./io/write.ts";
+import { EXIT, type ServerFlags, usageError } from "./options.ts";
+import { type Existing, isCurrent, readExisting } from "./servers/existing.ts";
+import { createLister } from "./servers/list.ts";
+import { forEachServer, selectServers, serverOf } from "./servers/select.ts";
+import { loadProject, lockfileOf, lockFolderOf, type Project } from "./settings.ts";
+import { workingPathOf } from "./sources/address.ts";
+
+interface SnapshotFlags extends ServerFlags {
+  output?: string;
+  check?: boolean;
+  color: boolean;
+}
+
+/** A server that has been listed, and the lockfile that it is for. */
+interface Listing {
+  /** Its name in a client's config. */
+  name?: string;
+  path: string;
+  existing: Existing;
+  current: Snapshot;
+}
+
+const STDOUT_PATHS = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+const MOST_WARNINGS = 20;
+
+/** `mcp-diff snapshot`. */
+export async function run(words: string[], flags: SnapshotFlags): Promise<number> {
+  const project = await loadProject(flags.config);
+  const selection = await selectServers(words, flags, project);
+  const toStdout = STDOUT_PATHS.includes(flags.output ?? "");
+  if (toStdout && (flags.check || "configured" in selection)) {
+    throw usageError("--check and --servers need files, not standard output.", "Give --output a path.");
+  }
+  if ("configured" in selection) return await runEach(selection.configured, flags, project);
+  const path = flags.output ?? workingPathOf(lockfileOf(project));
+  const existing = toStdout ? {} : prepare(path, flags);
+  const current = await createLister(flags, project)(selection.server, existing.snapshot);
+  if (!toStdout) return conclude({ path, existing, current }, flags, project);
+  warnOfProblems(current, project);
+  print("stdout", stringifySnapshot(current));
+  return EXIT.pass;
+}
+
+async function runEach(entries: ConfiguredServer[], flags: SnapshotFlags, project: Project): Promise<number> {
+  const folder = flags.output ?? workingPathOf(lockFolderOf(project));
+  if (statOf(folder)?.isFile()) {
+    throw usageError(
+      `With --servers the output is a folder, and ${folder} is a file.`,
+      "Give --output a folder.",
+    );
+  }
+  try {
+    if (!flags.check) mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw writeError(folder, error);
+  }
+  const list = createLister(flags, project);
+  const codes = await forEachServer(entries, async (entry) => {
+    const path = join(folder, entry.fileName);
+    const existing = prepare(path, flags);
+    const current = await list(serverOf(entry), existing.snapshot, entry.name);
+    return conclude({ name: entry.name, path, existing, current }, flags, project);
+  }, ({ name }, error) => {
+    say("stderr", `Error: [${name}] ${error.message}\n${error.remedy}`);
+    return EXIT.unchecked;
+  });
+  return Math.max(...codes);
+}
+
+/** Finds whatever is wrong with the lockfile's place before a server is started for nothing. */
+function prepare(path: string, flags: SnapshotFlags): Existing {
+  if (!flags.check) checkWritable(path);
+  return readExisting(path);
+}
+
+function conclude(listing: Listing, flags: SnapshotFlags, project: Project): number {
+  const { name, path, existing, current } = listing;
+  warnOfProblems(current, project, name);
+  const summary = `${contentsOf(current)} → ${path}`;
+  if (existing.snapshot !== undefined && isCurrent(existing.snapshot, current, project.settings?.ignore)) {
+    say("stdout", `Snapshot up to date: ${summary}`);
+    return EXIT.pass;
+  }
+  if (flags.check) {
+    showStaleness(listing, flags, project);
+    return EXIT.fail;
+  }
+  writeFile(path, stringifySnapshot(current));
+  if (existing.damage !== undefined) warn(`Replaced a damaged lockfile. ${existing.damage}`);
+  if (existing.snapshot && !existing.snapshot.version) {
+    warn(`Replaced the list of tools in ${path} with a lockfile.`);
+  }
+  say("stdout", `Snapshot saved: ${summary}`);
+  return EXIT.pass;
+}
+
+function showStaleness(
+  { name, path, existing, current }: Listing,
+  flags: SnapshotFlags,
+  project: Project,
+): void {
+  const { snapshot: recorded, damage = "There is no lockfile yet." } = existing;
+  const changes = recorded &&
+    applyPolicy(diff(recorded, current, { server: name }), { ignore: project.settings?.ignore });
+  if (changes?.length) {
+    print("stdout", formatText(changes, { failOn: "never", color: useColor("stdout", flags.color) }));
+  } else say("stdout", recorded === undefined ? damage : quietDifference(recorded));
+  say("stdout", `${path} is out of date. Run the same command without --check, and commit the file.`);
+}
+
+function quietDifference(recorded: Snapshot): string {
+  return coverageOf(recorded) === "complete"
+    ? "The listing changed in a way that affects no caller, such as how a schema is spelled."
+    : "The file records only a part of what the server lists.";
+}
+
+function contentsOf({ tools, prompts = [], resources = [], resourceTemplates = [] }: Snapshot): string {
+  const others = { prompt: prompts, resource: resources, "resource template": resourceTemplates };
+  const counts = Object.entries(others).flatMap(([noun, items]) =>
+    items.length > 0 ? count(items.length, noun) : []
+  );
+  return [count(tools.length, "tool"), ...counts].join(", ");
+}
+
+function warnOfProblems(current: Snapshot, { settings = {} }: Project, server?: string): void {
+  const problems = applyPolicy(lint(current, { server }), settings)
+    .filter(({ severity, accepted, exempt }) => severity !== "info" && !accepted && !exempt);
+  const prefix = server === undefined ? "" : `[${server}] `;
+  for (const { kind, detail } of problems.slice(0, MOST_WARNINGS)) warn(`${prefix}${detail} (${kind})`);
+  if (problems.length > MOST_WARNINGS) {
+    warn(`${prefix}\`mcp-diff lint\` shows ${problems.length - MOST_WARNINGS} more.`);
+  }
+}

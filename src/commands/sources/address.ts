@@ -1,0 +1,39 @@
+import { isAbsolute, join, relative } from "node:path";
+import { statOf } from "../io/read.ts";
+import { usageError } from "../options.ts";
+
+/** Where a source is. Standard input is the path `-`. */
+export type Address =
+  | { type: "path"; path: string }
+  | { type: "git"; ref: string; path: string }
+  | { type: "url"; url: string };
+
+/** Reads a source as the user wrote it. Whatever exists on disk is a path, colon or not. */
+export function addressOf(source: string): Address {
+  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(source)) return { type: "url", url: source };
+  // No ref starts with a dot, a slash or a drive. A colon in braces is the ref's: main@{12:00}.
+  const inGit = /^(?![./\\]|[a-z]:[\\/])((?:[^:{]|\{[^{}]*\})+):(.*)$/is.exec(source);
+  if (inGit === null || statOf(source) !== undefined) return { type: "path", path: source };
+  return { type: "git", ref: inGit[1] ?? "", path: inGit[2] ?? "" };
+}
+
+/** A source that was written in a file in `folder`, as it would be written in the working folder. */
+export function rebase(source: string, folder: string): string {
+  const address = addressOf(source);
+  if (folder === "." || address.type === "url" || isAbsolute(address.path)) return source;
+  if (address.type === "path") return join(folder, source);
+  return `${address.ref}:./${join(relative(".", folder), address.path)}`;
+}
+
+/** A file in a folder that is given as a path or as `REF:folder`. */
+export function within(folder: string, name: string): string {
+  if (addressOf(folder).type === "path") return join(folder, name);
+  return /[:/]$/.test(folder) ? folder + name : `${folder}/${name}`;
+}
+
+/** The path that a source has in the working tree: a git baseline's own file is the one to refresh. */
+export function workingPathOf(source: string): string {
+  const address = addressOf(source);
+  if (address.type !== "url") return address.path || ".";
+  throw usageError("The lockfile in the settings is a URL, not a file.", "Name a file on the command line.");
+}
