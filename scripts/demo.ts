@@ -1,12 +1,9 @@
 // Locks version 1 of the example server, checks version 2 against it, and shows the findings.
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
 import process from "node:process";
-import { fromRoot, scratchProject } from "./lib/project.ts";
+import { fromRoot, linkExamples, withScratch } from "./lib/project.ts";
 
-const project = scratchProject();
-
-function show(title: string, command: string, expectedStatus: number): void {
+function show(project: string, title: string, command: string, expectedStatus: number): void {
   console.log(`\n# ${title}\n$ mcp-diff ${command}`);
   const { status } = spawnSync(process.execPath, [fromRoot("cli.ts"), ...command.split(" ")], {
     cwd: project,
@@ -19,10 +16,9 @@ function show(title: string, command: string, expectedStatus: number): void {
   }
 }
 
-try {
-  show("Lock version 1 of the notes server.", "snapshot node examples/notes-v1.mjs", 0);
-  show("Nothing has changed, so the check passes.", "check node examples/notes-v1.mjs", 0);
-  show("Version 2 breaks its callers, so the check fails.", "check node examples/notes-v2.mjs", 1);
-} finally {
-  rmSync(project, { recursive: true });
-}
+withScratch((project) => {
+  linkExamples(project);
+  show(project, "Lock version 1 of the notes server.", "snapshot node examples/notes-v1.mjs", 0);
+  show(project, "Nothing has changed, so the check passes.", "check node examples/notes-v1.mjs", 0);
+  show(project, "Version 2 breaks its callers, so the check fails.", "check node examples/notes-v2.mjs", 1);
+});

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
+import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -29,9 +29,17 @@ export function scratchFolder(): string {
   return realpathSync(mkdtempSync(join(tmpdir(), "mcp-diff-")));
 }
 
-/** A scratch folder in which `node examples/notes-v1.mjs` works. */
-export function scratchProject(): string {
+/** Lends `work` a folder, and removes it afterwards. */
+export function withScratch<Result>(work: (folder: string) => Result): Result {
   const folder = scratchFolder();
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Makes `node examples/notes-v1.mjs` work in `folder`. */
+export function linkExamples(folder: string): void {
   symlinkSync(fromRoot("examples"), join(folder, "examples"), "junction");
-  return folder;
 }

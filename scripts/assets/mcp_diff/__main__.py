@@ -1,0 +1,3 @@
+from mcp_diff import _run_as
+
+_run_as("mcp-diff")

@@ -1,0 +1,53 @@
+import { afterAll } from "bun:test";
+import { spawn } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { fromRoot, scratchFolder } from "../../scripts/lib/project.ts";
+
+/** Returns a maker of empty folders, which are removed when the calling file's tests end. */
+export function useFolders() {
+  const made = [];
+  afterAll(() => made.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+  return () => made[made.push(scratchFolder()) - 1];
+}
+
+export function write(path, content, mode = 0o644) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content, { mode });
+}
+
+/** Asynchronous, so that a server in the test's own process can answer the child. */
+export function exec([command, ...args], options = {}) {
+  return new Promise((resolve, reject) => {
+    const child = spawn(command, args, { stdio: ["ignore", "pipe", "pipe"], ...options });
+    const result = { stdout: "", stderr: "" };
+    for (const stream of ["stdout", "stderr"]) {
+      child[stream].setEncoding("utf8").on("data", (text) => result[stream] += text);
+    }
+    child.on("error", reject).on("close", (status) => resolve({ ...result, status }));
+  });
+}
+
+/** Returns the command's stdout, and throws all that it printed if it fails. */
+export async function succeed(command, options) {
+  const { status, stdout, stderr } = await exec(command, options);
+  if (status !== 0) throw new Error(`"${command.join(" ")}" exited ${status}:\n${stdout}${stderr}`);
+  return stdout;
+}
+
+/** An environment with both commands on PATH, run from source, and none of this machine's git or CI settings. */
+export function commandEnvironment(folder) {
+  for (const [name, entry] of [["mcp-diff", "cli.ts"], ["mcp-evolution", "evolution.ts"]]) {
+    write(join(folder, name), `#!/bin/sh\nexec "${process.execPath}" "${fromRoot(entry)}" "$@"\n`, 0o755);
+  }
+  write(
+    join(folder, ".gitconfig"),
+    "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n",
+  );
+  return {
+    PATH: [folder, fromRoot("node_modules", ".bin"), process.env.PATH].join(delimiter),
+    HOME: folder,
+    GIT_CONFIG_NOSYSTEM: "1",
+    DENO_NO_UPDATE_CHECK: "1",
+  };
+}
