@@ -1,7 +1,7 @@
 import type { Change } from "../diff/change.ts";
 import { ruleOf } from "../diff/rules/index.ts";
 import { code, prose } from "./markdown/inline.ts";
-import { descriptionIn, isNewTool, nounOf, placeOf, sentenceOf } from "./parts/describe.ts";
+import { descriptionIn, isNewTool, placeOf, sentenceOf } from "./parts/describe.ts";
 import { entriesOf, type Entry, headingOf } from "./parts/entries.ts";
 import { clip, withoutCommands } from "./parts/escape.ts";
 import { factsOf } from "./parts/facts.ts";
@@ -59,11 +59,7 @@ function headingFor({ kind, severity }: Change): typeof HEADINGS[number] {
 function item(entry: Entry): string {
   const { change, addition, repeats } = entry;
   const { place, sentence } = headingOf(entry);
-  const what = addition === undefined
-    ? prose(sentence)
-    : `The ${change.param === null ? `${nounOf(change.subject)} ` : "name "}is now ${
-      code(change.renamed_to ?? "")
-    }.`;
+  const what = addition === undefined ? prose(sentence) : `Renamed to ${code(change.renamed_to ?? "")}.`;
   const lines = [`- ${repeats === undefined ? code(place) : prose(place)}: ${what}`];
   if (repeats !== undefined) {
     lines.push(`Such as: ${prose(sentenceOf(change))}`);

@@ -47,6 +47,13 @@ function command(
   const pairs = Object.entries(properties).filter(([, value]) => value !== undefined).map(([key, value]) =>
     `${key}=${withoutCommands(oneLine(String(value))).replace(/[%:,]/g, encodeURIComponent)}`
   );
-  const data = withoutCommands(clip(message, LONGEST_MESSAGE)).replace(/[%\n]/g, encodeURIComponent);
+  const data = withoutCommands(shortened(message)).replace(/[%\n]/g, encodeURIComponent);
   return `::${name} ${pairs.join(",")}::${data}`;
+}
+
+/** Cuts from the middle, since the last line holds the id. */
+function shortened(message: string): string {
+  if (message.length <= LONGEST_MESSAGE) return message;
+  const last = clip(message.slice(message.lastIndexOf("\n") + 1), LONGEST_MESSAGE / 4);
+  return `${clip(message, LONGEST_MESSAGE - last.length)}\n${last}`;
 }

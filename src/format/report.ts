@@ -6,7 +6,7 @@ import { oneLine, withoutCommands } from "./parts/escape.ts";
 import { count } from "./parts/lists.ts";
 import { outcomeOf } from "./parts/outcome.ts";
 import { painter, SEVERITY_STYLES } from "./parts/paint.ts";
-import { bodyOf, closingOf } from "./parts/plain.ts";
+import { bodyOf, noteLines, verdictLine } from "./parts/plain.ts";
 
 /** What the head of a report says of the two sides. */
 export interface ReportHeader {
@@ -53,8 +53,11 @@ export function formatReport(
     name === "warning" ? count(counts[name], name) : `${counts[name]} ${name}`
   );
   const summary = present.length === 0 ? [] : ["=".repeat(60), `Summary: ${totals.join(", ")}`];
-  // A report is no gate, so it says that a check would fail only where the counts do not show why.
-  const closing = closingOf(outcome, paint).slice(0, outcome.verdict === "fail" ? -1 : undefined);
+  // A report is no gate, so it gives a verdict only when the counts below it would mislead or are absent.
+  const verdict = outcome.verdict === "unchecked" || present.length === 0
+    ? [verdictLine(outcome, paint)]
+    : [];
+  const closing = [...noteLines(outcome, paint), ...verdict];
   return withoutCommands(`${[...headerLines(header), ...sections, ...closing, ...summary].join("\n")}\n`);
 }
 

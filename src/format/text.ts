@@ -4,7 +4,7 @@ import { entriesOf } from "./parts/entries.ts";
 import { withoutCommands } from "./parts/escape.ts";
 import { outcomeOf } from "./parts/outcome.ts";
 import { painter } from "./parts/paint.ts";
-import { bodyOf, closingOf, headlineOf } from "./parts/plain.ts";
+import { bodyOf, headlineOf, noteLines, verdictLine } from "./parts/plain.ts";
 
 /** The findings for a terminal or a log: one entry each, then the notes, the verdict and the counts. */
 export function formatText(changes: readonly Change[], options: FormatOptions = {}): string {
@@ -14,7 +14,7 @@ export function formatText(changes: readonly Change[], options: FormatOptions = 
     headlineOf(entry, paint),
     ...bodyOf(entry, options).map((line) => `  ${line}`),
   ]);
-  const closing = closingOf(outcome, paint);
+  const closing = [...noteLines(outcome, paint), verdictLine(outcome, paint)];
   const lines = outcome.tally === undefined ? closing : [...entries, "", ...closing, outcome.tally];
   return withoutCommands(`${lines.join("\n")}\n`);
 }

@@ -40,7 +40,7 @@ export function fullItem(entry: Entry, options: FormatOptions): string {
   const blocks = [
     ...(texts === undefined ? [] : [textBlock(texts)]),
     ...facts.filter(isLong).map((fact) =>
-      folded(capital(fact.label), [markup(clip(fact.text, LONGEST_BLOCK))])
+      folded(capital(fact.label), [markup(clip(oneLine(fact.text), LONGEST_BLOCK))])
     ),
     ...(repeats === undefined ? [] : [folded("Where", repeats.map((change) => placeLine(change, options)))]),
   ];

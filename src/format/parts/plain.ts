@@ -52,13 +52,15 @@ export function messageOf(change: Change, options: FormatOptions): string {
   return [oneLine(sentenceOf(change)), ...body].join("\n");
 }
 
-/** The notes and the verdict. */
-export function closingOf(outcome: Outcome, paint: Paint): string[] {
-  const { verdict, headline, needsReading, tally } = outcome;
-  const notes = outcome.notes.map((note) => `${paint("dim", "Note:")} ${oneLine(note)}`);
-  if (tally === undefined) return [...notes, `${paint("green", "OK")} ${headline}.`];
-  const style = verdict !== "pass" ? "red" : needsReading ? "yellow" : "green";
-  return [...notes, paint(style, `${headline}.`)];
+/** The remarks on the run as a whole. */
+export function noteLines({ notes }: Outcome, paint: Paint): string[] {
+  return notes.map((note) => `${paint("dim", "Note:")} ${oneLine(note)}`);
+}
+
+/** The verdict. It starts with `OK` only when there is nothing to read. */
+export function verdictLine({ verdict, headline, needsReading, tally }: Outcome, paint: Paint): string {
+  if (tally === undefined) return `${paint("green", "OK")} ${headline}.`;
+  return paint(verdict !== "pass" ? "red" : needsReading ? "yellow" : "green", `${headline}.`);
 }
 
 function factLine({ label, text }: Fact, paint: Paint): string {

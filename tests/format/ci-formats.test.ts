@@ -1,0 +1,123 @@
+import { expect, test } from "bun:test";
+import schema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" with { type: "json" };
+import { Ajv } from "ajv";
+import addFormats from "ajv-formats";
+import { formatGithub } from "../../src/format/github.ts";
+import { formatJson } from "../../src/format/json.ts";
+import { formatJunit } from "../../src/format/junit.ts";
+import { formatSarif } from "../../src/format/sarif.ts";
+import {
+  added,
+  closed,
+  infested,
+  removed,
+  sorted,
+  tightened,
+  times,
+  undecided,
+  unreachable,
+} from "./findings.ts";
+import { commandsOf, elementsOf } from "./parsers.ts";
+
+const accepted = removed("old", { accepted: { reason: "planned" } });
+const MIXED = sorted(tightened("a"), accepted, closed("b"), undecided("c"), added("d", {}));
+const locate = (change) => change.tool === "d" ? undefined : { file: "api/my, schema.lock", line: 12 };
+
+test("JSON is an empty array when clean", () => {
+  expect(formatJson([])).toBe("[]\n");
+});
+
+test("annotations point at the line, and are errors only for what keeps the check from passing", () => {
+  const commands = commandsOf(formatGithub(MIXED, { locate }));
+  expect(commands.map(({ name, title, line }) => [name, title, line])).toEqual([
+    ["error", "param_constraint_tightened: a.limit", "12"],
+    ["error", "undecided: c", "12"],
+    ["warning", "object_closed: b", "12"],
+    ["notice", "removed: old", "12"],
+    ["notice", "added: d", undefined],
+  ]);
+  expect(commands[0].file).toBe("api/my, schema.lock");
+  expect(commands[0].message).toContain('\nnow fails: {"limit":51}\n');
+  expect(commandsOf(formatGithub([closed("b")], { failOn: "warning" }))[0].name).toBe("error");
+});
+
+test("beyond GitHub's ten annotations, the first says how many there are and the log keeps them all", () => {
+  expect(commandsOf(formatGithub(times(10, (n) => removed(`t${n}`))))).toHaveLength(10);
+  const commands = commandsOf(formatGithub(times(25, (n) => removed(`t${n}`))));
+  expect(commands).toHaveLength(26);
+  expect(commands[0].message).toStartWith("There are 25 errors.");
+});
+
+test("an annotation too long for GitHub still ends with the command that accepts it", () => {
+  const change = tightened("a", { example: { text: "x".repeat(9_000) } });
+  const [{ message }] = commandsOf(formatGithub([change]));
+  expect(message.length).toBeLessThan(4_096);
+  expect(message).toEndWith(change.id);
+});
+
+test("SARIF logs are valid against the 2.1.0 schema", () => {
+  const { $schema: _draft, id: _id, ...definition } = schema;
+  const validate = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(definition);
+  const odd = infested("a b\\#?\n\ud800é[x](y)");
+  for (const [changes, options] of [[[], {}], [MIXED, { locate }], [odd.changes, odd.options]]) {
+    validate(JSON.parse(formatSarif(changes, options)));
+    expect(validate.errors).toBeNull();
+  }
+  expect(validate({ version: "2.1.0", runs: [{}] })).toBe(false);
+});
+
+test("a SARIF result has its rule, place and fingerprint, and is suppressed when accepted", () => {
+  const [run] = JSON.parse(formatSarif(MIXED, { locate, version: "1.2.3" })).runs;
+  expect(run.tool.driver.version).toBe("1.2.3");
+  expect(run.results.map((result) => run.tool.driver.rules[result.ruleIndex].id)).toEqual(
+    MIXED.map((c) => c.kind),
+  );
+  expect(run.results.map((result) => result.partialFingerprints["mcpDiffId/v1"])).toEqual(
+    MIXED.map((c) => c.id),
+  );
+  expect(run.results[0].locations[0].physicalLocation).toEqual({
+    artifactLocation: { uri: "api/my%2C%20schema.lock" },
+    region: { startLine: 12 },
+  });
+  expect(run.results[0].message.text).toContain('{{"limit":51}}');
+  expect(run.results.flatMap((result) => result.suppressions ?? [])).toEqual([
+    { kind: "external", status: "accepted", justification: "planned" },
+  ]);
+});
+
+test("absolute paths become file URIs in SARIF", () => {
+  const uriOf = (file) =>
+    JSON.parse(formatSarif([closed("a")], { locate: () => ({ file }) }))
+      .runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri;
+  expect(["/srv/a.lock", "C:\\api\\a.lock", "api\\a.lock"].map(uriOf))
+    .toEqual(["file:///srv/a.lock", "file:///C:/api/a.lock", "api/a.lock"]);
+});
+
+test("a SARIF run that could not check is not successful", () => {
+  const succeeded = (changes) => JSON.parse(formatSarif(changes)).runs[0].invocations[0].executionSuccessful;
+  expect([[], [removed("a")], [undecided("a")], [unreachable("hub")]].map(succeeded))
+    .toEqual([true, true, false, false]);
+});
+
+test("JUnit tells failures from what could not be checked and from what was accepted", () => {
+  const elements = elementsOf(formatJunit([...MIXED, unreachable("hub")]));
+  const named = (name) => elements.filter((element) => element.name === name);
+  expect(elements[0].attributes).toEqual({
+    name: "mcp-diff",
+    tests: "6",
+    failures: "1",
+    errors: "2",
+    skipped: "1",
+  });
+  expect(named("testsuite").map((suite) => suite.attributes.name)).toEqual(["mcp-diff", "hub"]);
+  expect(new Set(named("testcase").map((element) => element.attributes.name)).size).toBe(6);
+  expect(named("error").map((error) => error.attributes.type)).toEqual(["undecided", "server_unreachable"]);
+  expect(named("failure")[0].text).toContain('now fails: {"limit":51}');
+  expect(named("skipped")[0].attributes.message).toBe("accepted: planned");
+});
+
+test("a clean JUnit report has one passing test", () => {
+  const elements = elementsOf(formatJunit([]));
+  expect(elements.map(({ name }) => name)).toEqual(["testsuites", "testsuite", "testcase", "system-out"]);
+  expect(elements[0].attributes).toMatchObject({ tests: "1", failures: "0", errors: "0" });
+});

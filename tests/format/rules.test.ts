@@ -1,0 +1,28 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { RULES_DOC, rulesDoc } from "../../scripts/rules-doc.ts";
+import { RULES } from "../../src/diff/rules/index.ts";
+import { formatRule, formatRuleList } from "../../src/format/rules.ts";
+
+test("docs/rules.md is current (node scripts/bun.mjs scripts/rules-doc.ts writes it)", () => {
+  expect(readFileSync(RULES_DOC, "utf8")).toBe(rulesDoc());
+});
+
+test("the list has every rule once, with its severity, worst first", () => {
+  const rows = formatRuleList().trimEnd().split("\n").map((line) => line.split(/ +/, 2));
+  expect(rows.toSorted()).toEqual(Object.entries(RULES).map(([kind, rule]) => [kind, rule.severity]).sort());
+  expect([...new Set(rows.map(([, severity]) => severity))]).toEqual(["breaking", "warning", "info"]);
+});
+
+test("a rule is explained with why it matters and what to do", () => {
+  const text = formatRule("param_removed").replace(/\s+/g, " ");
+  const { summary, why, action } = RULES.param_removed;
+  expect(text).toBe(`param_removed (breaking) ${summary}. Why it matters ${why} What to do ${action} `);
+});
+
+test("an unknown rule is an error that suggests a near one", () => {
+  expect(() => formatRule("param_remved")).toThrow(
+    expect.objectContaining({ code: "UNKNOWN_RULE", remedy: expect.stringContaining('"param_removed"') }),
+  );
+  expect(() => formatRule("constructor")).toThrow('There is no rule "constructor".');
+});
