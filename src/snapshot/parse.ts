@@ -1,0 +1,99 @@
+import { McpDiffError } from "../errors.ts";
+import { isObject, type Json, type JsonObject } from "../schema/json.ts";
+import { isMessage, unwrap } from "./envelope.ts";
+import { quoted } from "./escape.ts";
+import { parseJsonSequence, parseJsonText } from "./json-text.ts";
+import { toPlainJson } from "./plain.ts";
+import { recordOf } from "./record.ts";
+import { responseBody } from "./saved-response.ts";
+import { respell, SURFACE } from "./spelling.ts";
+import type { Snapshot } from "./types.ts";
+import { assertSurface, isLockfile, LOCKFILE_VERSION, notASurface } from "./validate.ts";
+
+/** How to read a snapshot. */
+export interface ParseOptions {
+  /** What error messages call the source, such as its path. */
+  name?: string;
+}
+
+const UNNAMED = "The source";
+
+/** The snapshots that we made. They are known to be plain JSON, which saves `diff` a second walk over each schema. */
+const plainSnapshots = new WeakSet<object>();
+
+/**
+ * Reads a lockfile, an array of tools, or a `tools/list` result or reply, as people save them: with comments, as an
+ * event stream, or in the Python SDK's spelling.
+ *
+ * @throws {McpDiffError} When the text is none of these, or holds only a part of a list.
+ */
+export function parseSnapshot(text: string, options: ParseOptions = {}): Snapshot {
+  const { name = UNNAMED } = options;
+  if (typeof text !== "string") {
+    throw new McpDiffError(
+      "INVALID_FORMAT",
+      `${name} is not a string.`,
+      'Read the file as text, with "utf8".',
+    );
+  }
+  const values = parseJsonSequence(responseBody(text, name), name, (several) => several.every(isMessage));
+  return toRecording(values.length === 1 ? values[0] : values, options);
+}
+
+/** Checks any shape of source and gives the form that is compared, where `null` fields are absent. */
+export function toSnapshot(value: unknown, options: ParseOptions = {}): Snapshot {
+  return normalise(value, options.name ?? UNNAMED, false);
+}
+
+/** As `toSnapshot`, but gives the form that is written: what a server really sent keeps its `null` fields. */
+export function toRecording(value: unknown, options: ParseOptions = {}): Snapshot {
+  return normalise(value, options.name ?? UNNAMED, true);
+}
+
+/** Reads a folder that has one tool in each file. Hidden files and prose, such as a README, are passed over. */
+export function snapshotFromToolFiles(
+  files: readonly { name: string; text: string }[],
+  name: string,
+): Snapshot {
+  const tools = files.filter(isToolFile).map((file) => toolOf(file.text, `${quoted(file.name)} in ${name}`));
+  if (tools.length > 0) return toSnapshot({ tools }, { name });
+  throw new McpDiffError(
+    "INVALID_FORMAT",
+    `${name} has no tool files.`,
+    "Give a folder with one tool in each file.",
+  );
+}
+
+function normalise(value: unknown, name: string, keepSentNulls: boolean): Snapshot {
+  const source = unwrap(value, name);
+  if (!isObject(source)) throw notASurface(source, name);
+  const plain = plainSnapshots.has(source) ? source : toPlainJson(source, name);
+  if (!isObject(plain)) throw notASurface(plain, name);
+  const version = isLockfile(plain, name) ? LOCKFILE_VERSION : undefined;
+  // Our own lockfile holds what went over the wire. There `input_schema` is a fault of the server, not a spelling.
+  const asSent = version !== undefined && isObject(plain.capabilities);
+  const top = respell(plain, {}, { snakeCase: true, nulls: true });
+  const surface = respell(top, SURFACE, { snakeCase: !asSent, nulls: !(asSent && keepSentNulls) });
+  assertSurface(surface, name);
+  const snapshot = recordOf(surface, version);
+  plainSnapshots.add(snapshot);
+  return snapshot;
+}
+
+/** Anything else must hold a tool: a damaged file that was skipped would hide that tool's changes. */
+function isToolFile({ name, text }: { name: string; text: string }): boolean {
+  const base = name.split(/[\\/]/).at(-1) ?? name;
+  if (base.startsWith(".")) return false;
+  const isProse = /^(?:README|LICEN[CS]E|NOTICE|CODEOWNERS)$|\.(?:md|markdown|rst|txt)$/i.test(base);
+  return !isProse || text.trimStart().startsWith("{");
+}
+
+function toolOf(text: string, name: string): JsonObject {
+  const tool: Json = parseJsonText(text, name);
+  if (isObject(tool) && typeof tool.name === "string") return tool;
+  throw new McpDiffError(
+    "INVALID_TOOL",
+    `${name} is not a tool: it has no string "name".`,
+    "Keep one tool in each file of the folder, and move other files out.",
+  );
+}

@@ -1,0 +1,76 @@
+import { isObject, type Json, type JsonObject } from "../schema/json.ts";
+
+/** The members of an object that MCP itself gives a shape. Schemas, `_meta` and unknown fields are never entered. */
+export interface Shape {
+  readonly [member: string]: Shape;
+}
+
+/** Which of the two habits of a dump to undo. */
+export interface Respelling {
+  snakeCase: boolean;
+  nulls: boolean;
+}
+
+const ITEM: Shape = { annotations: {}, execution: {}, icons: {}, arguments: {} };
+
+/** The levels of a surface that MCP defines. */
+export const SURFACE: Shape = {
+  serverInfo: { icons: {} },
+  capabilities: { tools: {}, prompts: {}, resources: {}, tasks: { requests: { tools: {} } } },
+  tools: ITEM,
+  prompts: ITEM,
+  resources: ITEM,
+  resourceTemplates: ITEM,
+};
+
+/** The Python SDK's attribute names, which `model_dump()` writes unless it is given `by_alias=True`. */
+const WIRE_NAMES = new Map([
+  ["server_info", "serverInfo"],
+  ["protocol_version", "protocolVersion"],
+  ["resource_templates", "resourceTemplates"],
+  ["website_url", "websiteUrl"],
+  ["list_changed", "listChanged"],
+  ["input_schema", "inputSchema"],
+  ["output_schema", "outputSchema"],
+  ["read_only_hint", "readOnlyHint"],
+  ["destructive_hint", "destructiveHint"],
+  ["idempotent_hint", "idempotentHint"],
+  ["open_world_hint", "openWorldHint"],
+  ["task_support", "taskSupport"],
+  ["mime_type", "mimeType"],
+  ["uri_template", "uriTemplate"],
+  ["last_modified", "lastModified"],
+]);
+
+/** An object as MCP spells it. One that needs no change is returned itself. */
+export function respell(object: JsonObject, shape: Shape, respelling: Respelling): JsonObject {
+  let result = respellKeys(object, respelling);
+  for (const [key, inner] of Object.entries(shape)) {
+    const member = result[key];
+    if (member === undefined) continue;
+    const respellOne = (value: Json): Json => isObject(value) ? respell(value, inner, respelling) : value;
+    const respelled = Array.isArray(member) ? mapIfChanged(member, respellOne) : respellOne(member);
+    if (respelled !== member) result = { ...result, [key]: respelled };
+  }
+  return result;
+}
+
+function respellKeys(object: JsonObject, { snakeCase, nulls }: Respelling): JsonObject {
+  const keys = Object.keys(object);
+  if (!keys.some((key) => (nulls && object[key] === null) || (snakeCase && WIRE_NAMES.has(key)))) {
+    return object;
+  }
+  const members = new Map(Object.entries(object).filter(([, value]) => !nulls || value !== null));
+  // Some servers really send `meta`, so it stands for `_meta` only here, among other signs of a dump.
+  for (const [from, to] of snakeCase ? [...WIRE_NAMES, ["meta", "_meta"] as const] : []) {
+    if (!members.has(from) || members.has(to)) continue;
+    members.set(to, members.get(from));
+    members.delete(from);
+  }
+  return Object.fromEntries(members);
+}
+
+function mapIfChanged(items: Json[], change: (item: Json) => Json): Json[] {
+  const changed = items.map(change);
+  return changed.every((item, index) => item === items[index]) ? items : changed;
+}

@@ -1,0 +1,88 @@
+import { isObject, jsonEqual, type JsonObject } from "../schema/json.ts";
+import { byCodePoint } from "../text/order.ts";
+import { coverageOf } from "./coverage.ts";
+import { escapeInvisible } from "./escape.ts";
+import { toRecording } from "./parse.ts";
+import type { Snapshot } from "./types.ts";
+import { LOCKFILE_VERSION } from "./validate.ts";
+
+/** These lead, in this order, and other keys follow by code point. Changing it would rewrite users' lockfiles. */
+const LEADING_KEYS = [
+  "name",
+  "uri",
+  "uriTemplate",
+  "title",
+  "description",
+  "type",
+  "inputSchema",
+  "outputSchema",
+  "properties",
+  "required",
+];
+
+/** The keys of these are an author's own names, among which none leads. */
+const NAME_MAPS = ["properties", "patternProperties", "$defs", "definitions"];
+
+/**
+ * The text of a lockfile. The same surface gives the same bytes, in whatever order its items and keys came. A
+ * snapshot of tools alone gets no `version`, which would mark it as the Python tool's narrower lockfile.
+ */
+export function stringifySnapshot(snapshot: Snapshot): string {
+  const members = Object.entries(lockfileOf(snapshot)).map(([key, value]) => member(key, value, "  ", false));
+  return escapeInvisible(`${block("{}", members, "")}\n`);
+}
+
+/** Whether two snapshots differ in nothing but `created_at`, `command` and the server's version. */
+export function sameSurface(a: Snapshot, b: Snapshot): boolean {
+  return jsonEqual(lasting(a), lasting(b));
+}
+
+function lockfileOf(snapshot: Snapshot): Snapshot {
+  const recording = toRecording(snapshot, { name: "The snapshot" });
+  return coverageOf(recording) === "complete" ? { version: LOCKFILE_VERSION, ...recording } : recording;
+}
+
+function lasting(snapshot: Snapshot): Snapshot {
+  const lockfile = lockfileOf(snapshot);
+  const serverInfo = { ...lockfile.serverInfo, version: undefined };
+  return { ...lockfile, created_at: undefined, command: undefined, serverInfo };
+}
+
+// `JSON.stringify` would put integer-like keys first, and write a number too large for a double as `null`.
+function write(value: unknown, indent: string, isNameMap: boolean): string {
+  const inner = `${indent}  `;
+  if (Array.isArray(value)) {
+    return block(
+      "[]",
+      value.map((item) => inner + write(item, inner, false)),
+      indent,
+    );
+  }
+  if (isObject(value)) {
+    const members = orderedKeys(value, isNameMap).map((key) =>
+      member(key, value[key], inner, !isNameMap && NAME_MAPS.includes(key))
+    );
+    return block("{}", members, indent);
+  }
+  if (value === Infinity) return "1e999";
+  if (value === -Infinity) return "-1e999";
+  return JSON.stringify(value) ?? "null";
+}
+
+function member(key: string, value: unknown, indent: string, isNameMap: boolean): string {
+  return `${indent}${JSON.stringify(key)}: ${write(value, indent, isNameMap)}`;
+}
+
+function block(brackets: "{}" | "[]", lines: string[], indent: string): string {
+  return lines.length === 0 ? brackets : `${brackets[0]}\n${lines.join(",\n")}\n${indent}${brackets[1]}`;
+}
+
+function orderedKeys(object: JsonObject, isNameMap: boolean): string[] {
+  const keys = Object.keys(object).filter((key) => object[key] !== undefined);
+  return keys.sort(isNameMap ? byCodePoint : (a, b) => rankOf(a) - rankOf(b) || byCodePoint(a, b));
+}
+
+function rankOf(key: string): number {
+  const rank = LEADING_KEYS.indexOf(key);
+  return rank === -1 ? LEADING_KEYS.length : rank;
+}

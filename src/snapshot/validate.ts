@@ -1,0 +1,89 @@
+import * as v from "valibot";
+import { McpDiffError } from "../errors.ts";
+import { isObject, type JsonObject } from "../schema/json.ts";
+import { quoted } from "./escape.ts";
+import type { Snapshot } from "./types.ts";
+
+/** The lockfile format that we read and write. */
+export const LOCKFILE_VERSION = "1";
+
+const SOURCES = "Give a lockfile, an array of tools, or a tools/list result or reply.";
+
+/**
+ * Whether an object is a lockfile; one of another format is refused. A manifest's `"version": "2.3.0"` is that of
+ * its server, and does not make it one.
+ */
+export function isLockfile({ version, created_at }: JsonObject, name: string): boolean {
+  if (typeof version !== "string" && typeof version !== "number") return false;
+  const format = String(version);
+  if (format === LOCKFILE_VERSION) return true;
+  if (created_at === undefined && !/^\d+$/.test(format)) return false;
+  const age = parseFloat(format) > Number(LOCKFILE_VERSION) ? "a newer" : "an unknown";
+  throw new McpDiffError(
+    "INVALID_FORMAT",
+    `${name} is a lockfile of ${age} version, ${
+      quoted(format)
+    }; this mcp-diff reads version "${LOCKFILE_VERSION}".`,
+    "Upgrade mcp-diff.",
+  );
+}
+
+/** The error for JSON that is none of our sources. */
+export function notASurface(value: unknown, name: string): McpDiffError {
+  const refusal = (cause: string, remedy: string): McpDiffError =>
+    new McpDiffError("INVALID_FORMAT", `${name} is not an MCP surface: ${cause}.`, remedy);
+  if (!isObject(value)) return refusal(`it holds ${value == null ? value : `a ${typeof value}`}`, SOURCES);
+  if ((value.mcpServers ?? value.servers) !== undefined && value.paths === undefined) {
+    return refusal("it is a client's configuration", "Pass it to `snapshot` or `check` with --servers.");
+  }
+  return refusal('it has no "tools" array', SOURCES);
+}
+
+/**
+ * Checks the lists and each item's key, and nothing else of an item: odd ones are kept as sent. Valibot's output is
+ * not used, because its copy loses keys such as `__proto__`.
+ */
+export function assertSurface(
+  surface: JsonObject,
+  name: string,
+): asserts surface is JsonObject & Partial<Snapshot> {
+  const issue = v.safeParse(surfaceSchema(), surface, { abortEarly: true }).issues?.[0];
+  if (issue !== undefined) throw describe(issue, name);
+  if (surface.tools === undefined && !hasNoTools(surface)) throw notASurface(surface, name);
+}
+
+/** In a complete surface an absent key means none, but a saved `initialize` result has just not listed anything. */
+function hasNoTools({ capabilities, prompts, resources, resourceTemplates }: JsonObject): boolean {
+  if (!isObject(capabilities)) return false;
+  const advertised = capabilities.tools ?? capabilities.prompts ?? capabilities.resources;
+  return (prompts ?? resources ?? resourceTemplates) !== undefined || advertised === undefined;
+}
+
+function surfaceSchema(): v.GenericSchema {
+  const listOf = (key: string): v.GenericSchema =>
+    v.optional(v.array(v.object({ [key]: v.string(`a string "${key}"`) }, `a string "${key}"`), "an array"));
+  return v.object({
+    tools: listOf("name"),
+    prompts: listOf("name"),
+    resources: listOf("uri"),
+    resourceTemplates: listOf("uriTemplate"),
+    capabilities: v.optional(v.custom(isObject, "an object")),
+    instructions: v.optional(v.string("a string")),
+  });
+}
+
+function describe(issue: v.BaseIssue<unknown>, name: string): McpDiffError {
+  const [key, index] = (issue.path ?? []).map((step) => String(step.key));
+  if (index === undefined) {
+    return new McpDiffError(
+      "INVALID_FORMAT",
+      `${name} is not an MCP surface: "${key}" is not ${issue.message}.`,
+      SOURCES,
+    );
+  }
+  return new McpDiffError(
+    key === "tools" ? "INVALID_TOOL" : "INVALID_FORMAT",
+    `${name} has an invalid item: ${key}[${index}] is not an object with ${issue.message}.`,
+    "Correct or remove that item.",
+  );
+}
