@@ -1,0 +1,49 @@
+import type { Node } from "jsonc-parser";
+import { memberOf, treeOf } from "../snapshot/tree.ts";
+import { appendTo, type Layout, layoutOf, render, replace } from "./edit.ts";
+import { parseSettings, toAcceptance } from "./settings.ts";
+import type { Acceptance } from "./types.ts";
+
+export type { Acceptance } from "./types.ts";
+
+/**
+ * The text of a settings file with these acceptances in it, and all else as it was. `text` is undefined when there
+ * is no file yet. An id that is there already gets the new reason and expiry, so repeating a command changes nothing.
+ */
+export function addAcceptances(
+  text: string | undefined,
+  entries: readonly Acceptance[],
+  name: string,
+): string {
+  const wanted = new Map(entries.map(toAcceptance).map((entry) => [entry.id, entry]));
+  let result = text ?? "{}\n";
+  const layout = layoutOf(result);
+  const existing = parseSettings(result, name).accepted ?? [];
+  const nodes = memberOf(treeOf(result), "accepted")?.children ?? [];
+  // From the end, so that the offsets of earlier entries still hold.
+  for (const [index, old] of [...existing.entries()].reverse()) {
+    const entry = wanted.get(old.id);
+    const node = nodes[index];
+    if (entry !== undefined && node !== undefined) result = renew(result, node, old, entry, layout);
+  }
+  for (const { id } of existing) wanted.delete(id);
+  return wanted.size === 0 ? result : append(result, [...wanted.values()].map(inOrder), layout);
+}
+
+function renew(text: string, node: Node, old: Acceptance, entry: Acceptance, layout: Layout): string {
+  const note = old.note ?? entry.note;
+  if (old.reason === entry.reason && old.until === entry.until && old.note === note) return text;
+  return replace(text, node, inOrder({ ...entry, note }), layout);
+}
+
+function append(text: string, entries: Acceptance[], layout: Layout): string {
+  const root = treeOf(text);
+  const list = memberOf(root, "accepted");
+  if (list === undefined) return appendTo(text, root, [`"accepted": ${render(entries, layout)}`], layout);
+  if (list.type !== "array") return replace(text, list, entries, layout);
+  return appendTo(text, list, entries.map((entry) => render(entry, layout)), layout);
+}
+
+function inOrder({ id, note, reason, until }: Acceptance): Acceptance {
+  return { id, note, reason, until };
+}

@@ -1,0 +1,15 @@
+import type { Change } from "../diff/change.ts";
+import { ruleOf } from "../diff/rules/index.ts";
+
+/** The part of a semantic version that a release must raise. */
+export type Bump = "major" | "minor" | "patch" | "none";
+
+/**
+ * `major` for a breaking or undecided change, `minor` for an addition, and `patch` for any other finding. A break that
+ * was accepted, or is of no concern to this team, still breaks others, so it counts.
+ */
+export function bump(changes: readonly Change[]): Bump {
+  if (changes.some(({ severity, kind }) => severity === "breaking" || kind === "undecided")) return "major";
+  if (changes.some(({ kind }) => ruleOf(kind)?.adds)) return "minor";
+  return changes.length > 0 ? "patch" : "none";
+}

@@ -1,0 +1,151 @@
+import * as v from "valibot";
+import { RULES } from "../diff/rules/index.ts";
+import { SEVERITIES } from "../diff/rules/rule.ts";
+import { isObject, type JsonObject } from "../schema/json.ts";
+import { suggest } from "../text/suggest.ts";
+import type { SurfacePart } from "./types.ts";
+
+// A message completes "... must be", but that of an unknown key is the likely one. The descriptions are what editors show.
+
+const PARTS: readonly SurfacePart[] = [
+  "tools",
+  "prompts",
+  "resources",
+  "resourceTemplates",
+  "instructions",
+  "capabilities",
+];
+
+/** The levels open to the rules that mean "could not check", which must never look like "clean". */
+const UNSILENCEABLE: Readonly<Record<string, readonly string[]>> = {
+  undecided: ["breaking", "warning"],
+  server_unreachable: ["breaking"],
+};
+
+/** The schema of `mcp-diff.json`, which both validates it and is published for editors. */
+export function settingsSchema(): v.GenericSchema {
+  return object({
+    $schema: optional(text(), "The address of this schema, for editors."),
+    server: optional(server(), "The server, when the command line names none. ${VAR} is expanded."),
+    servers: optional(text(), "The path of a client's config file, whose servers are all handled."),
+    lockfile: optional(text(), "The lockfile's path."),
+    timeout: optional(
+      v.pipe(v.number("a number of seconds"), v.gtValue(0, "more than 0")),
+      "Seconds to wait for a server.",
+    ),
+    failOn: optional(oneOf([...SEVERITIES, "never"]), "The least severity that fails the gate."),
+    rules: optional(rules(), 'A severity for each rule named. "off" drops its findings.'),
+    ignore: optional(
+      object({
+        tools: optional(list(text()), "Names of tools. * stands for any text and ? for any character."),
+        parts: optional(list(oneOf(PARTS)), "Whole parts of the surface."),
+      }),
+      "What to leave out of every report.",
+    ),
+    uses: optional(
+      v.union(
+        [list(text()), map(list(text()))],
+        "a list of names, or an object with such a list for each server",
+      ),
+      "The names or globs of what you use, or such a list for each server. Changes to the rest cannot fail.",
+    ),
+    deprecatedRemovals: optional(oneOf(SEVERITIES), "The severity of removing something marked deprecated."),
+    accepted: optional(
+      list(acceptanceSchema()),
+      "Changes made on purpose, as `mcp-diff accept` records them.",
+    ),
+  });
+}
+
+/** The schema of one entry of `accepted`. */
+export function acceptanceSchema(): v.GenericSchema {
+  const id = "a finding's id, which is 20 hexadecimal digits";
+  const day = "a day such as 2027-03-31";
+  return object({
+    id: v.pipe(v.string(id), v.regex(/^[0-9a-f]{20}$/, id), v.description("The finding's id.")),
+    reason: v.pipe(text(), v.description("Why the change is acceptable.")),
+    until: optional(
+      v.pipe(v.string(day), v.isoDate(day), v.check(isCalendarDay, day)),
+      "The last day, in UTC, on which this holds.",
+    ),
+    note: optional(v.string("a string"), "What was accepted, for whoever reads this file."),
+  });
+}
+
+function server(): v.GenericSchema {
+  const isRemote = (input: JsonObject): boolean => (input.url ?? input.headers ?? input.oauth) !== undefined;
+  const command = object({
+    command: v.pipe(text(), v.description("The program. It is started without a shell.")),
+    args: optional(list(v.string("a string")), "Its arguments."),
+    env: optional(map(v.string("a string")), "Variables to add to its environment."),
+    cwd: optional(text(), "Its working folder."),
+  }, (input) => input.command !== undefined || !isRemote(input));
+  const oauth = object({
+    clientId: text(),
+    clientSecret: text(),
+    issuer: optional(text(), "The authorization server that may see the secret."),
+    scope: optional(text(), "Scopes, separated by spaces."),
+  });
+  const url = object({
+    url: v.pipe(text(), v.description("The server's endpoint.")),
+    headers: optional(map(v.string("a string")), "Headers for every request."),
+    oauth: optional(oauth, "Credentials for OAuth's client credentials grant."),
+  }, (input) => input.command === undefined && isRemote(input));
+  const words = v.pipe(v.array(v.string("a string")), v.nonEmpty("a command, not an empty list"));
+  return v.union(
+    [text(), words, command, url],
+    'a string, a list of words, or an object with "command" or "url"',
+  );
+}
+
+function rules(): v.GenericSchema {
+  const level = oneOf([...SEVERITIES, "off"]);
+  const entries = Object.entries(RULES).map(([kind, rule]) => {
+    const levels = UNSILENCEABLE[kind];
+    const schema = levels ? oneOf(levels, ', since "could not check" may never look clean') : level;
+    return [kind, optional(schema, `${rule.summary} (${rule.severity} by default)`)];
+  });
+  return object(Object.fromEntries(entries));
+}
+
+function isCalendarDay(day: string): boolean {
+  return new Date(day).toJSON()?.startsWith(day) === true;
+}
+
+function text(): v.GenericSchema<string> {
+  return v.pipe(v.string("a string"), v.regex(/\S/, "more than blank"));
+}
+
+function oneOf(words: readonly string[], why: string = ""): v.GenericSchema {
+  const choices = words.map((word) => `"${word}"`).join(", ").replace(/, (?=[^,]*$)/, " or ");
+  return v.picklist(words, choices + why);
+}
+
+function list(item: v.GenericSchema): v.GenericSchema {
+  return v.array(item, "a list");
+}
+
+/** Valibot's record passes over the keys that `Object.prototype` has too, so those are checked beforehand. */
+function map(value: v.GenericSchema): v.GenericSchema {
+  const fits = (input: JsonObject): boolean =>
+    Object.entries(input).every(([key, member]) => !(key in Object) || v.is(value, member));
+  return v.pipe(anObject(fits), v.record(v.string(), value));
+}
+
+/** `applies` keeps the other objects of a union from adding their complaints. */
+function object(entries: v.ObjectEntries, applies?: (input: JsonObject) => boolean): v.GenericSchema {
+  const likelyKey = (issue: v.StrictObjectIssue): string =>
+    suggest(String(issue.input), Object.keys(entries)) ?? "";
+  return v.pipe(anObject(applies), v.strictObject(entries, likelyKey));
+}
+
+/** To valibot, an array is an object as well. */
+function anObject(
+  fits: (input: JsonObject) => boolean = () => true,
+): v.GenericSchema<Record<string, unknown>> {
+  return v.custom((input) => isObject(input) && fits(input), "an object");
+}
+
+function optional(schema: v.GenericSchema, description: string): v.GenericSchema {
+  return v.optional(v.pipe(schema, v.description(description)));
+}

@@ -1,0 +1,51 @@
+import type { Change, Subject } from "../diff/change.ts";
+import { matchesGlob } from "../text/glob.ts";
+import type { Ignore, Policy, SurfacePart } from "./types.ts";
+
+const PART_OF: Readonly<Record<Exclude<Subject["type"], "server">, SurfacePart>> = {
+  tool: "tools",
+  prompt: "prompts",
+  resource: "resources",
+  resource_template: "resourceTemplates",
+};
+
+/** These reach a team whichever tools it calls: as text in the model's prompt, or by costing clients the whole list. */
+const AFFECTS_EVERYONE = [
+  "added",
+  "hidden_text",
+  "schema_collapsed",
+  "root_type_invalid",
+  "dangling_ref",
+  "tool_malformed",
+];
+
+/** Whether `ignore` covers a finding. That a server could not be checked is in no part, and so never is. */
+export function isIgnored({ subject, pointer }: Change, { tools = [], parts = [] }: Ignore = {}): boolean {
+  if (subject.type === "tool" && matchesAny(tools, subject.name)) return true;
+  const part = subject.type === "server" ? pointer.split("/", 2)[1] : PART_OF[subject.type];
+  return parts.some((ignored) => ignored === part);
+}
+
+/** Whether a finding is about an item that `uses` leaves out. */
+export function isUnused(change: Change, uses: Policy["uses"]): boolean {
+  const used = usedOn(change.server, uses);
+  if (used === undefined || change.subject.type === "server" || AFFECTS_EVERYONE.includes(change.kind)) {
+    return false;
+  }
+  return !matchesAny(used, change.subject.name);
+}
+
+/** Whether `uses` has a list for each server, as opposed to one for all. */
+export function isPerServer(uses: Policy["uses"]): uses is Readonly<Record<string, readonly string[]>> {
+  return uses !== undefined && !Array.isArray(uses);
+}
+
+/** The list for a server. Without one, everything counts as used. */
+function usedOn(server: string | undefined, uses: Policy["uses"]): readonly string[] | undefined {
+  if (!isPerServer(uses)) return uses;
+  return server !== undefined && Object.hasOwn(uses, server) ? uses[server] : undefined;
+}
+
+function matchesAny(globs: readonly string[], name: string | null): boolean {
+  return name !== null && globs.some((glob) => matchesGlob(glob, name));
+}

@@ -1,0 +1,95 @@
+import * as v from "valibot";
+import { McpDiffError } from "../errors.ts";
+import { entriesOf, isObject, type Json } from "../schema/json.ts";
+import { quoted } from "../snapshot/escape.ts";
+import { parseJsonText } from "../snapshot/json-text.ts";
+import { toPlainJson } from "../snapshot/plain.ts";
+import { acceptanceSchema, settingsSchema } from "./schema.ts";
+import type { Acceptance, Settings } from "./types.ts";
+
+export type { Acceptance, Policy, ServerSetting, Settings } from "./types.ts";
+
+/** A valibot issue, with the whole way to it. */
+interface Problem {
+  keys: unknown[];
+  issue: v.BaseIssue<unknown>;
+}
+
+/** Reads the text of `mcp-diff.json`. */
+export function parseSettings(text: string, name: string): Settings {
+  return toSettings(parseJsonText(text, name), name);
+}
+
+/** Validates settings or a policy. As in the other files that we read, `null` stands for an absent key. */
+export function toSettings(value: unknown, name: string): Settings {
+  const settings = validated(settingsSchema(), value, name) as Settings;
+  if (settings.server === undefined || settings.servers === undefined) return settings;
+  throw invalid(`${name} has both "server" and "servers".`, "Keep one of them.");
+}
+
+/** Validates one entry for `accepted`. */
+export function toAcceptance(value: unknown): Acceptance {
+  return validated(acceptanceSchema(), value, "The acceptance") as Acceptance;
+}
+
+/** Returns the input, because valibot's copy of it would lack a server or variable named `constructor`. */
+function validated(schema: v.GenericSchema, value: unknown, name: string): unknown {
+  const input = withoutNulls(toPlainJson(value, name) ?? null);
+  const problems = (v.safeParse(schema, input).issues ?? []).flatMap((issue) => problemsOf(issue, []));
+  // A mistyped key also leaves the right one missing, and is the better thing to say.
+  const problem = problems.find(isUnknownKey) ?? problems[0];
+  if (problem !== undefined) throw describe(problem, name);
+  return input;
+}
+
+function withoutNulls(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isObject(value)) return value;
+  const members = entriesOf(value).filter(([, member]) => member !== null);
+  return Object.fromEntries(members.map(([key, member]) => [key, withoutNulls(member)]));
+}
+
+/** Of a union, the complaints from inside the value: they come from the option that was meant. */
+function problemsOf(issue: v.BaseIssue<unknown>, parents: unknown[]): Problem[] {
+  const keys = [...parents, ...(issue.path ?? []).map((step) => step.key)];
+  const inner = (issue.issues ?? []).filter(({ path }) => path !== undefined);
+  return inner.length === 0 ? [{ keys, issue }] : inner.flatMap((each) => problemsOf(each, keys));
+}
+
+function isUnknownKey({ issue }: Problem): boolean {
+  return issue.type === "strict_object" && issue.expected === "never";
+}
+
+/** Only a word that should have come from a fixed set is quoted: any other value may be a secret. */
+function describe(problem: Problem, name: string): McpDiffError {
+  const { keys, issue } = problem;
+  const path = pathOf(keys);
+  if (keys.length === 0) {
+    return invalid(`${name} must be an object.`, 'Write it as in { "failOn": "warning" }.');
+  }
+  if (isUnknownKey(problem)) return unknownKey(problem, name);
+  if (issue.type === "strict_object") return invalid(`${name} lacks ${path}.`, "Add it.");
+  const found = issue.type === "picklist" && typeof issue.input === "string"
+    ? ` is ${quoted(issue.input)} but`
+    : "";
+  return invalid(`${name} is invalid: ${path}${found} must be ${issue.message}.`, "Correct that value.");
+}
+
+function unknownKey({ keys, issue }: Problem, name: string): McpDiffError {
+  const key = quoted(String(keys.at(-1)));
+  const likely = issue.message === "" ? undefined : `Did you mean "${issue.message}"?`;
+  if (keys[0] === "rules") {
+    return invalid(`${name} names an unknown rule, ${key}.`, likely ?? "`mcp-diff rules` lists them.");
+  }
+  const place = keys.length === 1 ? "" : ` in ${pathOf(keys.slice(0, -1))}`;
+  return invalid(`${name} has an unknown key${place}, ${key}.`, likely ?? "Remove it, or upgrade mcp-diff.");
+}
+
+function pathOf(keys: unknown[]): string {
+  const steps = keys.map((key) => typeof key === "number" ? `[${key}]` : `.${key}`);
+  return quoted(steps.join("").slice(1));
+}
+
+function invalid(message: string, remedy: string): McpDiffError {
+  return new McpDiffError("INVALID_SETTINGS", message, remedy);
+}

@@ -1,0 +1,78 @@
+import type { Severity } from "../diff/rules/rule.ts";
+import type { FailOn } from "../diff/verdict.ts";
+
+/** A change that was made on purpose. */
+export interface Acceptance {
+  /** The finding's `id`. */
+  id: string;
+  /** Why it is acceptable. */
+  reason: string;
+  /** The last day, in UTC, on which it holds, as in `2027-03-31`. Without one it never expires. */
+  until?: string;
+  /** What was accepted, for whoever reads the file. It plays no part in matching. */
+  note?: string;
+}
+
+/** A part of a surface, named by its key in the lockfile. */
+export type SurfacePart =
+  | "tools"
+  | "prompts"
+  | "resources"
+  | "resourceTemplates"
+  | "instructions"
+  | "capabilities";
+
+/** What to leave out of every report. */
+export interface Ignore {
+  /** Names of tools, in which `*` stands for any text and `?` for any character. */
+  tools?: readonly string[];
+  /** Whole parts of the surface, such as resources that are live data. */
+  parts?: readonly SurfacePart[];
+}
+
+/** How findings are judged: the part of `mcp-diff.json` that does not say where to find things. */
+export interface Policy {
+  /** The least severity that fails the gate. The default is `breaking`. */
+  failOn?: FailOn;
+  /** A severity for each rule named, in place of its own. `off` drops its findings. */
+  rules?: Readonly<Record<string, Severity | "off">>;
+  /** What to leave out of every report. */
+  ignore?: Ignore;
+  /** The names or globs of what is used, or such a list for each server. Changes to the rest cannot fail. */
+  uses?: readonly string[] | Readonly<Record<string, readonly string[]>>;
+  /** The severity of removing something that the old surface marked deprecated. */
+  deprecatedRemovals?: Severity;
+  /** Changes that were made on purpose. */
+  accepted?: readonly Acceptance[];
+}
+
+/** A program to start. */
+export interface CommandSetting {
+  command: string;
+  args?: string[];
+  env?: Record<string, string>;
+  cwd?: string;
+}
+
+/** A server to reach over HTTP. */
+export interface UrlSetting {
+  url: string;
+  headers?: Record<string, string>;
+  oauth?: { clientId: string; clientSecret: string; issuer?: string; scope?: string };
+}
+
+/** A command line or URL as one string, a command as words, or either in full. `${VAR}` is not yet expanded. */
+export type ServerSetting = string | string[] | CommandSetting | UrlSetting;
+
+/** The content of `mcp-diff.json`. */
+export interface Settings extends Policy {
+  $schema?: string;
+  /** The server, when the command line names none. */
+  server?: ServerSetting;
+  /** The path of a client's config file, as for `--servers`. Never set along with `server`. */
+  servers?: string;
+  /** The lockfile's path. */
+  lockfile?: string;
+  /** Seconds to wait for a server, as for `--timeout`. */
+  timeout?: number;
+}
