@@ -1,7 +1,7 @@
-import { afterAll } from "bun:test";
-import { spawn } from "node:child_process";
+import { afterAll, expect } from "bun:test";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import spawn from "cross-spawn";
 import { fromRoot, scratchFolder } from "../../scripts/lib/project.ts";
 
 /** Returns a maker of empty folders, which are removed when the calling file's tests end. */
@@ -50,4 +50,21 @@ export function commandEnvironment(folder) {
     GIT_CONFIG_NOSYSTEM: "1",
     DENO_NO_UPDATE_CHECK: "1",
   };
+}
+
+/** Writes two surfaces whose one difference is that `limit` may be 100 and then only 50. Returns their paths. */
+export function writeBreakingPair(folder) {
+  return [100, 50].map((maximum) => {
+    const inputSchema = { type: "object", properties: { limit: { type: "integer", maximum } } };
+    const path = join(folder, `${maximum}.json`);
+    write(path, JSON.stringify([{ name: "search", inputSchema }]));
+    return path;
+  });
+}
+
+/** Both commands in the folder `bin` find the break in `pair`, each through its own interface. */
+export async function expectBothCommands(bin, pair) {
+  expect(await succeed([join(bin, "mcp-diff"), "bump", ...pair])).toBe("major\n");
+  const { status, stdout } = await exec([join(bin, "mcp-evolution"), "diff", ...pair, "--json"]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining('"category"')]);
 }
