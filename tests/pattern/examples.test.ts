@@ -116,7 +116,9 @@ describe("finding a string", () => {
     [{ match: ["(?R)", "^a"], reject: ["a"] }, "none"],
     [{ match: ["(?R)"] }, "unknown"],
     [{ match: ["^(a+)-\\1$"], reject: ["^[a-]+$"] }, "none"],
-    [{ match: ["^(a+)-\\1$"], reject: ["^(a+)[-]\\1$"] }, "unknown"],
+    [{ match: ["^(a+)-\\1$"], reject: ["^(?<n>[a]+)[-]\\k<n>$"] }, "none"],
+    [{ match: ["^(a+)-\\1$"], reject: ["^(aa*)-\\1$"] }, "unknown"],
+    [{ match: ["[0-9].{40}$"], reject: ["(?:\\d.{40})$"] }, "none"],
     [{ match: [HOSTNAME], reject: [HOSTNAME.replace("253", "255")] }, "none"],
     [{ match: ["^(aaa)*$"], minLength: 2_000_000_000, maxLength: 2_000_000_000 }, "none"],
     [{ match: ["^(aaa)*$"], minLength: 2_000_000_000, maxLength: 2_000_000_001 }, "too_long"],
@@ -142,7 +144,7 @@ describe("zod's patterns", () => {
 
   test.each(Object.keys(formats))("%s equals its respelling, and differs from a narrowing", (name) => {
     const { pattern } = z.toJSONSchema(formats[name]);
-    expect(find({ match: [pattern], reject: [`(?:${pattern})`] })).toBe("none");
+    expect(find({ match: [pattern], reject: [`(?:${pattern})|[]`] })).toBe("none");
     const { value } = find({ match: [pattern], reject: [`^(?=.{0,12}$)(?:${pattern})`] });
     expect(value).toMatch(new RegExp(pattern, "u"));
     expect([...value].length).toBeGreaterThan(12);

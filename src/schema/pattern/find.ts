@@ -1,3 +1,4 @@
+import { jsonEqual } from "../json.ts";
 import { approximate, type Approximation, OPPOSITE } from "./approximate.ts";
 import { matchesPattern } from "./match.ts";
 import { readPattern } from "./parse.ts";
@@ -39,6 +40,7 @@ export function findString(query: StringQuery, spend: Spend): StringResult {
   if (query.match.some((source) => rejected.has(source))) return { status: "none" };
   const sources = [...new Set([...query.match, ...rejected])];
   for (const source of sources) spend(readPattern(source).cost);
+  if (query.match.some((a) => query.reject.some((b) => readAlike(a, b, spend)))) return { status: "none" };
 
   const widest = searchRegular(regularQuery(query, "wider"), spend);
   if (widest === "none") return { status: "none" };
@@ -56,6 +58,13 @@ export function findString(query: StringQuery, spend: Spend): StringResult {
   if (widest === "too_long") return { status: "too_long" };
   const value = spell(widest);
   return value !== undefined ? { status: "found", value } : unknown(sources[0]!, "asks for lone surrogates");
+}
+
+/** Most respellings, such as `\d` for `[0-9]`, give equal trees, however large the automata would be. */
+function readAlike(first: string, second: string, spend: Spend): boolean {
+  const [a, b] = [readPattern(first), readPattern(second)];
+  spend(Math.min(a.cost, b.cost) >> 4);
+  return a.tree !== undefined && jsonEqual(a.tree, b.tree);
 }
 
 /** A pattern that cannot be read is left out, which is sound for the wider query alone. */

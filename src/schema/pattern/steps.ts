@@ -1,4 +1,4 @@
-/** Pays for work, in steps of roughly 100 ns. It throws when the budget is gone. */
+/** Pays for work, in steps of a look-up or two each. It throws when the budget is gone. */
 export type Spend = (steps: number) => void;
 
 /**

@@ -13,6 +13,7 @@ interface Scope {
   /** Sets by spelling, so that each is worked out, and later told apart from the others, once. */
   sets: Map<string, Node>;
   properties: Set<string>;
+  groups: Map<AST.CapturingGroup, number>;
   /** The parts whose meaning is in doubt. */
   doubts: AST.Node[];
 }
@@ -31,6 +32,7 @@ export function translate(pattern: AST.Pattern, flags: string, spend: Spend): No
     spend,
     sets: new Map(),
     properties: new Set(),
+    groups: new Map(),
     doubts: [],
   };
   const tree = alternatives(pattern, scope);
@@ -57,16 +59,22 @@ function element(node: AST.Element, scope: Scope): Node {
       return alternatives(node, node.modifiers === null ? scope : modified(scope, node.modifiers));
     case "CapturingGroup": {
       const body = alternatives(node, scope);
-      return node.references.length === 0 ? body : { type: "group", id: node.start, body };
+      return node.references.length === 0 ? body : { type: "group", id: idOf(node, scope), body };
     }
     case "Backreference": {
-      const groups = [node.resolved].flat().map((group) => group.start);
+      const groups = [node.resolved].flat().map((group) => idOf(group, scope));
+      scope.spend(groups.length);
       return { type: "backreference", groups, ignoreCase: scope.ignoreCase };
     }
     default:
       if (node.raw === "{" && opensCount(node)) scope.doubts.push(node);
       return setNode(node.raw, scope, () => characters(node, scope));
   }
+}
+
+function idOf(group: AST.CapturingGroup, { groups }: Scope): number {
+  if (!groups.has(group)) groups.set(group, groups.size);
+  return groups.get(group)!;
 }
 
 /** `a{,3}` is a count in Python and plain text in JavaScript. */

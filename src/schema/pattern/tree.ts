@@ -30,7 +30,7 @@ export interface Look {
 export interface Group {
   type: "group";
   body: Node;
-  /** Its offset in the source. */
+  /** Numbered in the order of first mention, so that respellings give equal trees. */
   id: number;
 }
 
