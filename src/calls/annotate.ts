@@ -48,12 +48,12 @@ function keyOf({ id, pointer }: Change): string {
 }
 
 /** Its id rests on the schema's findings and not on the log, so an acceptance outlasts a new log but no new edit. */
-function rejection(name: string, { findings }: Judge): Change {
+function rejection(name: string, { edits }: Judge): Change {
   return createChange({
     kind: "recorded_call_rejected",
     subject: { type: "tool", name },
     pointer: "/inputSchema",
-    after: { findings: findings.map(({ change }) => change.id).sort() },
+    after: { findings: edits },
     detail: `Tool '${name}' now rejects recorded calls that its old schema accepted.`,
   });
 }

@@ -1,6 +1,7 @@
 import type { Change } from "../diff/change.ts";
 import type { ListedItem } from "../diff/item.ts";
 import { pairItems } from "../diff/pairing.ts";
+import { ruleOf } from "../diff/rules/index.ts";
 import { diffSide } from "../diff/surface/tool.ts";
 import { MAX_DEPTH } from "../limits.ts";
 import { isObject, type Json, jsonEqual, nestsDeeperThan } from "../schema/json.ts";
@@ -22,6 +23,8 @@ export interface Judge {
   all: Count;
   /** The calls that each finding in the input schema hurts. */
   findings: { change: Change; count: Count }[];
+  /** The ids of the changes to the input schema, but for those of wording. */
+  edits: string[];
   /** The calls that the new schema rejects although no breaking finding hurts them. */
   unclaimed: Count;
   /** Whether some call could not be validated, so that no finding is known to be harmless. */
@@ -40,9 +43,12 @@ interface Revision {
 export function createJudge(olds: ListedItem[], news: ListedItem[]): Judge {
   const validators = new Map(olds.map((tool) => [tool, validatorOf(tool)]));
   const revisions = new Map<ListedItem, Revision>();
+  const edits: string[] = [];
   for (const pair of pairItems(olds, news).changed) {
     if (jsonEqual(pair.before.fields.inputSchema, pair.after.fields.inputSchema)) continue;
-    const findings = diffSide(pair, "inputSchema").flatMap(({ change, hurts }) =>
+    const all = diffSide(pair, "inputSchema");
+    for (const { change } of all) if (!ruleOf(change.kind)?.text) edits.push(change.id);
+    const findings = all.flatMap(({ change, hurts }) =>
       hurts === undefined || change.severity === "info" ? [] : [{ change, hurts, count: { calls: 0 } }]
     );
     revisions.set(pair.before, { acceptedAfter: validatorOf(pair.after), findings });
@@ -50,6 +56,7 @@ export function createJudge(olds: ListedItem[], news: ListedItem[]): Judge {
   const state: Judge = {
     all: { calls: 0 },
     findings: [...revisions.values()].flatMap((revision) => revision.findings),
+    edits: edits.sort(),
     unclaimed: { calls: 0 },
     unsure: false,
     judge(args: Json, line: number): Outcome {

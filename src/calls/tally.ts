@@ -2,6 +2,7 @@ import type { Change } from "../diff/change.ts";
 import { itemsOf } from "../diff/item.ts";
 import { groupBy } from "../diff/similarity.ts";
 import { McpDiffError } from "../errors.ts";
+import { toSnapshot } from "../snapshot/parse.ts";
 import type { Snapshot } from "../snapshot/types.ts";
 import { annotate } from "./annotate.ts";
 import { createJudge, type Judge, type Outcome } from "./judge.ts";
@@ -38,8 +39,8 @@ export function createCallTally(
   after: Snapshot,
   options: CallTallyOptions = {},
 ): CallTally {
-  const olds = groupBy(itemsOf(before, "tool"), (tool) => tool.subject.name);
-  const news = groupBy(itemsOf(after, "tool"), (tool) => tool.subject.name);
+  const olds = groupBy(itemsOf(toSnapshot(before), "tool"), (tool) => tool.subject.name);
+  const news = groupBy(itemsOf(toSnapshot(after), "tool"), (tool) => tool.subject.name);
   const judges = new Map<string, Judge>();
   const totals: Totals = { fine: 0, hurt: 0, invalid: 0, unknown: 0, foreign: 0, other: 0, unreadable: 0 };
   let firstUnreadable: number | undefined;
@@ -71,10 +72,9 @@ export function createCallTally(
           'Record calls to this server as JSON Lines or an array of {"name", "arguments"} or tools/call requests.',
         );
       }
-      const server = options.server ?? changes[0]?.server;
       const verb = totals.hurt === 1 ? "fails" : "fail";
       return {
-        changes: annotate(changes, judges, server, options.showArguments ?? false),
+        changes: annotate(changes, judges, options.server, options.showArguments ?? false),
         notes: [`${totals.hurt} of ${counted(usable, "recorded call")} now ${verb}.`, ...asides],
       };
     },

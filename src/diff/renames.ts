@@ -34,6 +34,7 @@ const MIN_SCORE = 0.62;
 const NO_EVIDENCE = 0.5;
 const VERB_WEIGHT = 0.3;
 const ABBREVIATION = 0.6;
+const STEM_LENGTH = 6;
 
 /**
  * Pairs removed things with the added things that are their new names, one to one: old name to new. Where
@@ -112,11 +113,16 @@ function profileOf({ name, description, shape }: Named): Profile {
   return {
     name,
     words,
-    nouns: new Set(words.filter((word) => effectOf(word) === undefined)),
+    nouns: new Set(words.filter((word) => effectOf(word) === undefined).map(stemOf)),
     effects: new Set(words.flatMap((word) => effectOf(word) ?? [])),
     terms: termsOf(description),
     shape: new Set(shape),
   };
+}
+
+/** Makes `config` and `configuration` one word. Numbers stay whole. */
+function stemOf(word: string): string {
+  return /^\d/.test(word) ? word : word.slice(0, STEM_LENGTH);
 }
 
 /** Every start and end of the name is a feature: they stay rare even when each word alone is common. */
@@ -138,7 +144,7 @@ function similarity(a: Profile, b: Profile): number {
 
 /** Verbs count for little, since half of a server's names have `get`, and a synonym counts for half of that. */
 function nameSimilarity(a: Profile, b: Profile): number {
-  const sameVerb = a.words.some((word) => !a.nouns.has(word) && b.words.includes(word));
+  const sameVerb = a.words.some((word) => effectOf(word) !== undefined && b.words.includes(word));
   const shared = countShared(a.nouns, b.nouns) +
     VERB_WEIGHT * countShared(a.effects, b.effects) * (sameVerb ? 1 : 0.5);
   const total = a.nouns.size + b.nouns.size + VERB_WEIGHT * (a.effects.size + b.effects.size);

@@ -2,7 +2,7 @@
 export type Effect = "read" | "create" | "update" | "delete";
 
 const VERBS: Record<Effect, readonly string[]> = {
-  read: ["get", "read", "list", "retrieve", "fetch", "show", "describe", "print", "view"],
+  read: ["get", "read", "list", "retrieve", "fetch", "show", "describe", "detail", "print", "view"],
   create: ["create", "add", "new", "insert"],
   update: ["update", "modify", "edit", "set", "replace", "patch"],
   delete: ["delete", "remove", "clear", "drop"],

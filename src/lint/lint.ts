@@ -5,7 +5,7 @@ import { allowsAnyOutput, nameFaults, toolFaults } from "../diff/health/tool.ts"
 import { allItems, itemsOf } from "../diff/item.ts";
 import { inReportOrder } from "../diff/report-order.ts";
 import { inspectSchema } from "../schema/inspect.ts";
-import { toSnapshot } from "../snapshot/parse.ts";
+import { toRecording } from "../snapshot/parse.ts";
 import type { Snapshot, Tool } from "../snapshot/types.ts";
 
 /**
@@ -14,7 +14,8 @@ import type { Snapshot, Tool } from "../snapshot/types.ts";
  * @throws {McpDiffError} when it is not a snapshot or an array of tools.
  */
 export function lint(surface: Snapshot | readonly Tool[], options: DiffOptions = {}): Change[] {
-  const snapshot = toSnapshot(surface);
+  // A `null` that a server really sent makes SDK clients refuse its list, so it is not read as absent here.
+  const snapshot = toRecording(surface);
   const tools = itemsOf(snapshot, "tool");
   const checkup = { inspect: inspectSchema, anyOutput: allowsAnyOutput(snapshot), strictTopLevel: true };
   return inReportOrder([

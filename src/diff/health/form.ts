@@ -38,10 +38,10 @@ const FIELD_FORMS: readonly Form[] = [
   { keys: ["_meta"], ...OBJECT },
 ];
 
-/** Fields of a tool that are missing or of the wrong type. Null counts as absent, as dumps write it so. */
+/** Fields of a tool that are missing or of the wrong type. */
 export function fieldFaults(tool: JsonObject): Fault[] {
   const faults = FIELD_FORMS.flatMap((form) => misfit(tool, form));
-  if (tool.inputSchema === undefined || tool.inputSchema === null) {
+  if (tool.inputSchema === undefined) {
     faults.push({
       kind: "tool_malformed",
       pointer: "/inputSchema",
@@ -77,7 +77,7 @@ export function topLevelFaults(tool: JsonObject): Fault[] {
 
 function misfit(tool: JsonObject, { keys, wanted, fits }: Form): Fault[] {
   const value = keys.reduce<Json | undefined>((parent, key) => objectOf(parent)[key], tool);
-  if (value === undefined || value === null || fits(value)) return [];
+  if (value === undefined || fits(value)) return [];
   const keyword = keys.join(".");
   const problem = `'${keyword}' must be ${wanted}, and is ${typeOf(value)}`;
   return [{ kind: "tool_malformed", pointer: `/${keys.join("/")}`, keyword, after: value, problem }];

@@ -61,8 +61,8 @@ function schemaFaults(schema: JsonObject, side: Side, checkup: Checkup): Fault[]
     const problem = "the input schema collapsed to nothing: it has no type and no parameters";
     return [{ kind: "schema_collapsed", pointer, problem }];
   }
-  const faults = checkup.inspect(schema).map((problem) => faultOf(problem, side));
-  if (isInput) faults.push(...headerFaults(schema));
+  const problems = checkup.inspect(schema).map((problem) => faultOf(problem, side));
+  const faults = isInput ? [...problems, ...headerFaults(schema)] : problems;
   if (schema.type === "object" || (!isInput && checkup.anyOutput)) return faults;
   const found = schema.type === undefined
     ? "has no root type"

@@ -22,38 +22,49 @@ const MIN_PARAMETERS_KEPT = 0.5;
 export function findFolds({ removed, added, changed }: Pairing, renames: Map<string, string>): Succession {
   const folds = new Map<string, string>();
   const orphans = removed.filter((tool) => !renames.has(tool.subject.name));
-  if (orphans.length === 0) return { renames, folds };
   const heirs = groupBy<Heir>(
-    [...added.map((after) => ({ after })), ...changed],
-    (heir) => nounsOf(heir.after.subject.name).join(" "),
+    orphans.length === 0 ? [] : [...added.map((after) => ({ after })), ...changed],
+    (heir) => nounsOf(wordsOf(heir.after.subject.name)).join(" "),
   );
+  const prefixes = droppedPrefixes(orphans.length === 0 ? new Map() : renames);
   for (const tool of orphans) {
-    const heir = findHeir(tool, heirs);
+    const words = wordsOf(tool.subject.name).filter((word, index) => index > 0 || !prefixes.has(word));
+    const heir = findHeir(tool, words, heirs);
     if (heir !== undefined) folds.set(tool.subject.name, heir);
   }
   const umbrellas = new Set(folds.values());
   const trueRenames = new Map<string, string>();
   for (const [from, to] of renames) {
-    const respelled = wordsOf(from).join("").endsWith(wordsOf(to).join(""));
-    (umbrellas.has(to) && !respelled ? folds : trueRenames).set(from, to);
+    const [oldWords, newWords] = [wordsOf(from), wordsOf(to)];
+    const widened = newWords.some((word) => UMBRELLA_WORDS.includes(word) && !oldWords.includes(word));
+    const respelled = oldWords.join("").endsWith(newWords.join(""));
+    (widened || (umbrellas.has(to) && !respelled) ? folds : trueRenames).set(from, to);
   }
   return { renames: trueRenames, folds };
 }
 
-function nounsOf(name: string): string[] {
-  return wordsOf(name).filter((word) => !effectOf(word) && !UMBRELLA_WORDS.includes(word)).slice(
+/** First words that this release dropped from other names, as in `acme-list-files` to `list_files`. */
+function droppedPrefixes(renames: Map<string, string>): Set<string> {
+  return new Set([...renames].flatMap(([from, to]) => {
+    const [first = "", ...rest] = wordsOf(from);
+    return !effectOf(first) && rest.join() === wordsOf(to).join() ? [first] : [];
+  }));
+}
+
+function nounsOf(words: string[]): string[] {
+  return words.filter((word) => !effectOf(word) && !UMBRELLA_WORDS.includes(word)).slice(
     -MAX_NAME_WORDS,
   );
 }
 
 /** An heir is named for a stretch of the removed tool's name. The longest such stretch wins. */
-function findHeir(tool: ListedItem, heirs: Map<string, Heir[]>): string | undefined {
-  const nouns = nounsOf(tool.subject.name);
+function findHeir(tool: ListedItem, words: string[], heirs: Map<string, Heir[]>): string | undefined {
+  const nouns = nounsOf(words);
   for (let length = nouns.length; length > 0; length--) {
     const [best, second] = nouns.slice(length - 1)
       .map((_, start) => heirs.get(nouns.slice(start, start + length).join(" ")) ?? [])
       .flatMap((group) => group.length > MAX_CANDIDATES ? [] : group)
-      .map((heir) => ({ name: heir.after.subject.name, fit: fitOf(tool, heir) }))
+      .map((heir) => ({ name: heir.after.subject.name, fit: fitOf(tool, words, heir) }))
       .filter(({ name, fit }) => fit > 0 && name !== tool.subject.name)
       .sort((a, b) => b.fit - a.fit);
     if (best !== undefined) {
@@ -64,13 +75,14 @@ function findHeir(tool: ListedItem, heirs: Map<string, Heir[]>): string | undefi
 }
 
 /** Zero unless the heir can do what the tool did, takes its parameters, and mentions the rest of its name. */
-function fitOf(tool: ListedItem, { after, before }: Heir): number {
-  const words = [...termsOf(tool.subject.name)];
+function fitOf(tool: ListedItem, nameWords: string[], { after, before }: Heir): number {
+  const words = [...termsOf(nameWords.join(" "))];
   const verbs = words.filter(effectOf);
   if (isReadOnly(after) && verbs.some((verb) => effectOf(verb) !== "read")) return 0;
 
-  const parameters = Object.keys(parametersOf(tool));
-  const kept = share(parameters, new Set(Object.keys(parametersOf(after))));
+  // A tool that differs only in its verb or number, as `get_jobs` from `get_job`, may well have other parameters.
+  const sameTopic = nounsOf(nameWords).join() === nounsOf(wordsOf(after.subject.name)).join();
+  const kept = share([...parameterWords(tool)], parameterWords(after));
   const name = termsOf(after.subject.name);
   const vocabulary = vocabularyOf(after);
   // A tool that was there before has taken over only what it has newly come to mention.
@@ -82,12 +94,16 @@ function fitOf(tool: ListedItem, { after, before }: Heir): number {
   const rest = words.filter((word) => !name.has(word));
   const explained = share(rest, vocabulary);
   const sameVerb = verbs.length === 0 || verbs.some((verb) => name.has(verb) || vocabulary.has(verb));
-  if (!sameVerb || explained < MIN_WORDS_EXPLAINED || kept < MIN_PARAMETERS_KEPT) return 0;
+  if (!sameVerb || explained < MIN_WORDS_EXPLAINED || (kept < MIN_PARAMETERS_KEPT && !sameTopic)) return 0;
   return explained + kept + countShared(verbs, name);
 }
 
 function share(part: string[], whole: Set<string>): number {
   return part.length === 0 ? 1 : countShared(part, whole) / part.length;
+}
+
+function parameterWords(tool: ListedItem): Set<string> {
+  return new Set(Object.keys(parametersOf(tool)).flatMap(wordsOf));
 }
 
 function vocabularyOf(tool: ListedItem): Set<string> {

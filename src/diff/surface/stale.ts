@@ -72,8 +72,9 @@ function namesATool(word: string, lead: string, trail: string): boolean {
 /** "Replaces get_config" tells the model that the tool is gone, which is what it should hear. */
 function isHistory(lead: string, trail: string): boolean {
   const before =
-    /\b(?:replaces|supersedes|replacement for|successor (?:to|of)|formerly|previously (?:called|named|known)|renamed from|instead of|(?:do not|don't|never) (?:use|call)|the (?:removed|former|old|deprecated))\b(?: the| as)?:?(?: \S+(?:,|,? and|,? or))* ?\W?$/i;
+    /\b(?:replaces|supersedes|replacement for|successor (?:to|of)|formerly|previously (?:called|named|known)|renamed from|instead of|(?:do not|don't|never) (?:use|call)|removed|former|old)\b(?: the| as)?:?(?: \S+(?:,|,? and|,? or))* ?\W?$/i;
   const after =
     /^\W?(?: tool)? \(?(?:is|was|has been) (?:now )?(?:removed|renamed|replaced|gone|no longer)\b/i;
-  return before.test(lead) || after.test(trail);
+  // 旧 is "the former" in Japanese and Chinese.
+  return before.test(lead) || /旧\W?$/.test(lead) || after.test(trail);
 }

@@ -39,7 +39,7 @@ export function newFaults({ before, after }: Pair, checkup: Checkup): Change[] {
 /** What changed in one of a tool's schemas. One that became unusable is a fault, and gives nothing here. */
 export function diffSide(pair: Pair, side: Side): SchemaFinding[] {
   const { subject } = pair.after;
-  const [before, after] = [pair.before.fields[side] ?? undefined, pair.after.fields[side] ?? undefined];
+  const [before, after] = [pair.before.fields[side], pair.after.fields[side]];
   if (jsonEqual(before, after)) return [];
   if (side === "inputSchema") {
     if (!isObject(after) || (isCollapsed(after) && !isCollapsed(before))) return [];
@@ -64,8 +64,13 @@ function reconcile(changes: Change[], faults: Change[]): Change[] {
   const undecided = new Set(changes.filter(({ kind }) => kind === "undecided").map(placeOf));
   const explaining = faults.filter((fault) => ["dangling_ref", "schema_invalid"].includes(fault.kind));
   const explained = new Set(explaining.filter((fault) => !mayHideBreak(fault)).map(placeOf));
+  const faulty = new Set(faults.map(({ pointer }) => pointer));
+  const isExplained = (change: Change): boolean =>
+    change.kind === "undecided"
+      ? explained.has(placeOf(change))
+      : change.kind === "keyword_changed" && faulty.has(change.pointer);
   return [
-    ...changes.filter((change) => change.kind !== "undecided" || !explained.has(placeOf(change))),
+    ...changes.filter((change) => !isExplained(change)),
     ...faults.filter((fault) =>
       !mayHideBreak(fault) || !undecided.has(placeOf(fault)) || explained.has(placeOf(fault))
     ),
