@@ -1,0 +1,78 @@
+// Scores the product on labelled changes, containment labels, real releases and mutations of those.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { Command, InvalidArgumentError } from "commander";
+import { isObject, type JsonObject } from "../src/schema/json.ts";
+import { scoreCases } from "./evaluate/cases.ts";
+import { scoreContainment } from "./evaluate/containment.ts";
+import { scoreMutations } from "./evaluate/mutations.ts";
+import { type Pair, scorePairs } from "./evaluate/pairs.ts";
+import { createRandom } from "./evaluate/random.ts";
+import { type Figure, formatFigure, isMet } from "./evaluate/score.ts";
+
+const command = new Command("npm run evaluate --")
+  .argument("<dir>", "a folder with cases/changes.json, cases/containment.jsonl and corpus/pairs.json")
+  .option("--only <part>", "cases, containment, pairs or mutations")
+  .option("--seed <number>", "the seed of samples and mutations", wholeNumber, 1)
+  .option("--rounds <number>", "mutants for each kind of edit", wholeNumber, 30)
+  .option("--show <number>", "failures to print for each figure", wholeNumber, 3)
+  .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
+  .parse();
+const { only, seed, rounds, show } = command.opts<
+  { only?: string; seed: number; rounds: number; show: number }
+>();
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+function read<T>(path: string, parse: (text: string) => T = JSON.parse): T {
+  const file = join(command.args[0]!, path);
+  try {
+    return parse(readFileSync(file, "utf8"));
+  } catch (error) {
+    return command.error(`Could not read ${file}: ${(error as Error).message}`);
+  }
+}
+
+function readPairs(): Pair[] {
+  return read<{ old: string; new: string }[]>("corpus/pairs.json").map((pair) => ({
+    name: `${pair.old} -> ${pair.new}`,
+    before: read(`corpus/${pair.old}`),
+    after: read(`corpus/${pair.new}`),
+  }));
+}
+
+/** Every distinct object schema of the corpus. */
+function readSchemas(): JsonObject[] {
+  const schemas = readPairs().flatMap(({ before, after }) => [...before.tools, ...after.tools])
+    .flatMap((tool) => [tool.inputSchema, tool.outputSchema]).filter(isObject)
+    .filter((schema) => schema.type === "object");
+  return [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
+}
+
+const PARTS: Record<string, () => Figure[]> = {
+  cases: () => scoreCases(read("cases/changes.json")),
+  containment: () =>
+    scoreContainment(
+      read("cases/containment.jsonl", (text) => text.trim().split("\n").map((line) => JSON.parse(line))),
+    ),
+  pairs: () => scorePairs(readPairs(), createRandom(seed)),
+  mutations: () => scoreMutations(readSchemas(), rounds, createRandom(seed)),
+};
+
+const chosen = Object.entries(PARTS).filter(([name]) => only === undefined || name === only);
+if (chosen.length === 0) {
+  command.error(`There is no part "${only}". Choose from ${Object.keys(PARTS).join(", ")}.`);
+}
+
+const targets = chosen.flatMap(([name, score]) => {
+  const figures = score();
+  console.log([name, ...figures.map((figure) => formatFigure(figure, show)), ""].join("\n"));
+  return figures.filter((figure) => figure.tolerance !== undefined);
+});
+const missed = targets.filter((figure) => !isMet(figure)).length;
+console.log(`${targets.length - missed} passed, ${missed} failed`);
+process.exitCode = missed === 0 ? 0 : 1;

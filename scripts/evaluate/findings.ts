@@ -1,0 +1,63 @@
+import type { Change } from "../../src/diff/change.ts";
+import { diff } from "../../src/diff/diff.ts";
+import type { Json } from "../../src/schema/json.ts";
+import type { Tool } from "../../src/snapshot/types.ts";
+import { judgeOf, separates } from "./judge.ts";
+
+export type Side = "inputSchema" | "outputSchema";
+
+/** The product's findings on a tool of which only one schema changed. */
+export function findingsOn(side: Side, before: Json, after: Json): Change[] {
+  const toolWith = (
+    schema: Json,
+  ): Tool[] => [{ name: "tool", inputSchema: { type: "object" }, [side]: schema }];
+  return diff(toolWith(before), toolWith(after));
+}
+
+/** Which schema of its tool a finding is about. */
+export function sideOf(change: Change): Side {
+  return change.pointer.startsWith("/outputSchema") ? "outputSchema" : "inputSchema";
+}
+
+/** Whether a finding's example shows what it claims to. Undefined when the judges cannot tell. */
+export function exampleHolds(change: Change, before: Json, after: Json): boolean | undefined {
+  const [fits, fails] = sideOf(change) === "inputSchema" ? [before, after] : [after, before];
+  return separates(change.example!, judgeOf(fits), judgeOf(fails));
+}
+
+/** The same, given the two lists of tools. */
+export function exampleHoldsIn(
+  change: Change,
+  before: readonly Tool[],
+  after: readonly Tool[],
+): boolean | undefined {
+  const schemaIn = (tools: readonly Tool[]): Json =>
+    (tools.find((tool) => tool.name === change.tool)?.[sideOf(change)] ?? true) as Json;
+  return exampleHolds(change, schemaIn(before), schemaIn(after));
+}
+
+export function hasExample(change: Change): boolean {
+  return change.example !== undefined;
+}
+
+export function isBreaking(change: Change): boolean {
+  return change.severity === "breaking";
+}
+
+/** A new value in an output's enum is, by contract, only a warning. */
+export function reportsBreak(change: Change): boolean {
+  return isBreaking(change) || change.kind === "output_enum_widened";
+}
+
+export function isUndecided(change: Change): boolean {
+  return change.kind === "undecided";
+}
+
+/** Findings in a line, for a failure's message. */
+export function describe(changes: readonly Change[]): string {
+  const one = (change: Change): string =>
+    [change.severity, change.kind, change.pointer, change.reason, JSON.stringify(change.example)].filter(
+      Boolean,
+    ).join(" ");
+  return changes.length === 0 ? "no finding" : changes.map(one).join("; ");
+}

@@ -1,0 +1,78 @@
+import { type Schema, Validator } from "@cfworker/json-schema";
+import { Ajv } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import type { Json } from "../../src/schema/json.ts";
+import { copyOf, writtenPlaces } from "./places.ts";
+
+/** Whether a value fits a schema. Undefined when the validators fail on it or disagree. */
+export type Judge = (value: Json) => boolean | undefined;
+
+const OPTIONS = {
+  strict: false,
+  validateFormats: false,
+  validateSchema: false,
+  meta: false,
+  ownProperties: true,
+  messages: false,
+  // Otherwise 0.3 is no multiple of 0.1.
+  multipleOfPrecision: 9,
+  code: { optimize: false },
+};
+
+/** Ajv strays from the specification around these, so there its word needs a second validator's. */
+const DOUBTFUL = /"(unevaluatedItems|unevaluatedProperties|contains|\$dynamicRef|__proto__)"/;
+
+/** A validator that shares no code with the engine. It runs patterns natively, so schemas must be trusted. */
+export function judgeOf(schema: Json): Judge {
+  const first = guarded(() => ajvOf(schema));
+  if (!DOUBTFUL.test(JSON.stringify(schema))) return first;
+  const second = guarded(() => secondOpinionOf(schema));
+  return (value) => {
+    const verdict = first(value);
+    return verdict === second(value) ? verdict : undefined;
+  };
+}
+
+/** Whether a value fits one schema and not the other. Undefined when that cannot be told. */
+export function separates(value: Json, fits: Judge, fails: Judge): boolean | undefined {
+  const [inside, outside] = [fits(value), fails(value)];
+  if (inside === false || outside === true) return false;
+  return inside === undefined || outside === undefined ? undefined : true;
+}
+
+function guarded(compile: () => Judge): Judge {
+  let judge: Judge | undefined;
+  return (value) => {
+    try {
+      return (judge ??= compile())(value);
+    } catch {
+      judge ??= () => undefined;
+      return undefined;
+    }
+  };
+}
+
+function isOlderDraft(schema: Json): boolean {
+  return writtenPlaces(schema).some((place) => Array.isArray(place.items));
+}
+
+function ajvOf(schema: Json): Judge {
+  const ajv = isOlderDraft(schema) ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
+  const validate = ajv.compile(copyOf(schema) as object);
+  return (value) => validate(value);
+}
+
+function secondOpinionOf(schema: Json): Judge {
+  const copy = copyOf(schema);
+  for (const place of writtenPlaces(copy)) {
+    delete place.format;
+    if (place.nullable === true && place.type !== undefined) place.type = [place.type, "null"].flat();
+  }
+  const validator = new Validator(copy as Schema, "2020-12", false);
+  // It looks properties up with `in`, and would find `constructor` on an ordinary object.
+  const bare = (_: string, value: unknown): unknown =>
+    typeof value === "object" && value !== null && !Array.isArray(value)
+      ? Object.setPrototypeOf(value, null)
+      : value;
+  return (value) => validator.validate(JSON.parse(JSON.stringify(value), bare)).valid;
+}

@@ -1,0 +1,71 @@
+import { isObject, type Json, type JsonObject, own, pointerKeys } from "../../src/schema/json.ts";
+
+const MAPS = ["properties", "patternProperties", "dependentSchemas", "dependencies"];
+const DEFINITIONS = ["$defs", "definitions"];
+const HOLDERS = [
+  ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
+  ...["items", "prefixItems", "additionalItems", "contains", "unevaluatedItems"],
+  ...["additionalProperties", "propertyNames", "unevaluatedProperties"],
+];
+
+/** A value as an object, or an empty one. */
+export function objectOf(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** A value as a list: an array's items, a lone value, or nothing. */
+export function listOf(value: Json | undefined): Json[] {
+  return value === undefined ? [] : Array.isArray(value) ? value : [value];
+}
+
+/** A copy that shares no object, not even within itself. */
+export function copyOf<T extends Json>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}
+
+function childrenOf(schema: JsonObject, maps: readonly string[]): JsonObject[] {
+  return [
+    ...maps.flatMap((keyword) => Object.values(objectOf(schema[keyword]))),
+    ...HOLDERS.flatMap((keyword) => listOf(schema[keyword])),
+  ].filter(isObject);
+}
+
+/** Every schema object that is written in a document. */
+export function writtenPlaces(schema: Json): JsonObject[] {
+  return isObject(schema)
+    ? [schema, ...childrenOf(schema, [...MAPS, ...DEFINITIONS]).flatMap(writtenPlaces)]
+    : [];
+}
+
+/** What a schema's local `$ref` points at. */
+export function targetOf({ $ref }: JsonObject, root: Json): Json | undefined {
+  if (typeof $ref !== "string" || !$ref.startsWith("#")) return undefined;
+  if (/^#[^/]/.test($ref)) return writtenPlaces(root).find((place) => place.$anchor === $ref.slice(1));
+  return pointerKeys(decodeURIComponent($ref.slice(1))).reduce<Json | undefined>(
+    (parent, key) => Array.isArray(parent) ? parent[Number(key)] : own(objectOf(parent), key),
+    root,
+  );
+}
+
+/** Every schema object that validation can reach from `start`. */
+export function reachablePlaces(root: Json, start: Json = root): JsonObject[] {
+  const found = new Set([start].filter(isObject));
+  for (const place of found) {
+    for (const next of [...childrenOf(place, MAPS), targetOf(place, root)]) {
+      if (isObject(next)) found.add(next);
+    }
+  }
+  return [...found];
+}
+
+/** The places from which validation can reach `place`, itself included. */
+export function routesTo(place: JsonObject, root: Json): Set<Json | undefined> {
+  return new Set(reachablePlaces(root).filter((start) => reachablePlaces(root, start).includes(place)));
+}
+
+/** Makes a schema object hold other keywords, so that whatever holds it sees the change. */
+export function rewrite(place: JsonObject, keywords: JsonObject): void {
+  const kept = Object.entries(keywords).filter(([, value]) => value !== undefined);
+  for (const keyword of Object.keys(place)) delete place[keyword];
+  Object.assign(place, Object.fromEntries(kept));
+}

@@ -1,0 +1,141 @@
+import { isObject, type Json, type JsonObject } from "../../src/schema/json.ts";
+import { copyOf, listOf, objectOf, reachablePlaces, rewrite, targetOf, writtenPlaces } from "./places.ts";
+import type { Random } from "./random.ts";
+
+/** The keywords that say the same as a place's own, or false where the respelling does not apply. */
+type Respelling = (place: JsonObject, root: JsonObject, random: Random) => JsonObject | false;
+
+const NOTES = ["description", "title", "default", "examples", "deprecated"];
+const NEEDLESS: Record<string, JsonObject> = {
+  string: { minLength: 0 },
+  array: { minItems: 0, uniqueItems: false },
+  object: { propertyNames: { type: "string" }, required: [], minProperties: 0 },
+  integer: { multipleOf: 1 },
+};
+
+const lacks = (place: JsonObject, ...keywords: string[]): boolean =>
+  !keywords.some((keyword) => keyword in place);
+const only = (place: JsonObject, keep: (keyword: string) => boolean): JsonObject =>
+  Object.fromEntries(Object.entries(place).filter(([keyword]) => keep(keyword)));
+const notesOf = (place: JsonObject): JsonObject => only(place, (keyword) => NOTES.includes(keyword));
+const rulesOf = (place: JsonObject): JsonObject => only(place, (keyword) => !NOTES.includes(keyword));
+const isBareType = (branch: Json): boolean => isObject(branch) && Object.keys(branch).join() === "type";
+
+/** Respellings that leave a place's own `type` and definitions where they are, and so suit the root too. */
+const ANYWHERE: Record<string, Respelling> = {
+  "reorder": (p, _, random) => {
+    const lists = ["enum", "required", "anyOf", "oneOf", "allOf", "type"].filter((key) =>
+      Array.isArray(p[key])
+    );
+    const shuffled = (object: JsonObject): JsonObject =>
+      Object.fromEntries(random.shuffle(Object.entries(object)));
+    return shuffled({
+      ...p,
+      ...Object.fromEntries(lists.map((key) => [key, random.shuffle(listOf(p[key]))])),
+      properties: p.properties && shuffled(objectOf(p.properties)),
+    });
+  },
+  "add needless keywords": (p) =>
+    typeof p.type === "string" && p.type in NEEDLESS && { ...NEEDLESS[p.type], ...p },
+  "drop a title": (p) => "title" in p && { ...p, title: undefined },
+  "true as {}": (p) => p.additionalProperties === true && { ...p, additionalProperties: {} },
+  "split properties over allOf": (p) => {
+    const [first, ...others] = Object.entries(objectOf(p.properties)).map((entry) =>
+      Object.fromEntries([entry])
+    );
+    return first !== undefined && lacks(p, "allOf", "additionalProperties") &&
+      {
+        ...p,
+        properties: undefined,
+        allOf: [first, Object.assign({}, ...others)].map((properties) => ({ properties })),
+      };
+  },
+  "required in allOf": (p) =>
+    "required" in p && lacks(p, "allOf") && { ...p, required: undefined, allOf: [{ required: p.required }] },
+  "dependentRequired as schemas": (p) => {
+    const schemas = Object.entries(objectOf(p.dependentRequired)).map((
+      [name, required],
+    ) => [name, { required }]);
+    return schemas.length > 0 && lacks(p, "dependentSchemas") &&
+      { ...p, dependentRequired: undefined, dependentSchemas: Object.fromEntries(schemas) };
+  },
+};
+
+const BELOW_THE_ROOT: Record<string, Respelling> = {
+  "type list as anyOf": (p) =>
+    Array.isArray(p.type) && lacks(p, "anyOf", "nullable") &&
+    { ...p, type: undefined, anyOf: p.type.map((type) => ({ type })) },
+  "anyOf as type list": (p) =>
+    "anyOf" in p && lacks(p, "type") && listOf(p.anyOf).every(isBareType) &&
+    {
+      ...p,
+      anyOf: undefined,
+      type: [...new Set(listOf(p.anyOf).flatMap((branch) => listOf(objectOf(branch).type)))],
+    },
+  "null as nullable": (p) =>
+    listOf(p.type).length === 2 && listOf(p.type).includes("null") && lacks(p, "enum", "const") &&
+    { ...p, type: listOf(p.type).find((type) => type !== "null"), nullable: true },
+  "const as enum": (p) => "const" in p && lacks(p, "enum") && { ...p, const: undefined, enum: [p.const!] },
+  "enum as a union": (p, _, random) =>
+    "enum" in p && lacks(p, "anyOf", "oneOf") &&
+    new Set(listOf(p.enum).map(String)).size === listOf(p.enum).length &&
+    {
+      ...p,
+      enum: undefined,
+      [random.pick(["anyOf", "oneOf"])]: listOf(p.enum).map((value) => ({ const: value })),
+    },
+  "boolean as enum": (p) => p.type === "boolean" && lacks(p, "enum") && { ...p, enum: [true, false] },
+  "exclusive integer bound": (p) =>
+    p.type === "integer" && Number.isInteger(p.minimum) && Math.abs(Number(p.minimum)) < 1e9 &&
+    lacks(p, "exclusiveMinimum") && { ...p, minimum: undefined, exclusiveMinimum: Number(p.minimum) - 1 },
+  "pattern": (p) =>
+    typeof p.pattern === "string" && { ...p, pattern: `(?:${p.pattern.replaceAll("[0-9]", "\\d")})` },
+  "wrap in a combinator": (p, _, random) => {
+    const keyword = random.pick(["allOf", "anyOf", "oneOf"]);
+    return random.chance(0.5) ? { [keyword]: [{ ...p }] } : { ...notesOf(p), [keyword]: [rulesOf(p)] };
+  },
+  "double negation": (p) =>
+    ["string", "number", "integer", "boolean"].includes(String(p.type)) && writtenPlaces(p).length === 1 &&
+    lacks(p, "$ref", "format") && Object.keys(p).every((keyword) => !keyword.startsWith("x-")) &&
+    { ...notesOf(p), not: { not: rulesOf(p) } },
+  "move behind a $ref": (p, root, random) => {
+    const home = random.pick(["$defs", "definitions"]);
+    const name = `Moved${writtenPlaces(root).length}_${random.below(1e6)}`;
+    const notes = random.chance(0.5) ? notesOf(p) : {};
+    root[home] = { ...objectOf(root[home]), [name]: only(p, (keyword) => !(keyword in notes)) };
+    return { ...notes, $ref: `#/${home}/${name}` };
+  },
+  "inline a $ref": (p, root) => {
+    const target = targetOf(p, root);
+    return isObject(target) && target !== root && Object.keys(rulesOf(p)).length === 1 &&
+      lacks(target, ...Object.keys(notesOf(p))) &&
+      writtenPlaces(target).every((place) => lacks(place, "$anchor")) &&
+      { ...copyOf(target), ...notesOf(p) };
+  },
+};
+
+/**
+ * Rewrites up to `count` places of a document without changing what it accepts or says, and names what it did.
+ * Each way is as likely as any other that applies. `near` limits the places.
+ */
+export function respell(
+  root: JsonObject,
+  count: number,
+  random: Random,
+  near?: ReadonlySet<unknown>,
+): string[] {
+  const applied: string[] = [];
+  const ways = random.shuffle([...Object.entries(ANYWHERE), ...Object.entries(BELOW_THE_ROOT)]);
+  for (const [name, respelling] of ways) {
+    if (applied.length === count) break;
+    for (const place of random.shuffle(reachablePlaces(root))) {
+      if ((place === root && !(name in ANYWHERE)) || near?.has(place) === false) continue;
+      const keywords = respelling(place, root, random);
+      if (keywords === false) continue;
+      rewrite(place, keywords);
+      applied.push(name);
+      break;
+    }
+  }
+  return applied;
+}

@@ -1,0 +1,86 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import {
+  describe,
+  exampleHolds,
+  findingsOn,
+  hasExample,
+  isBreaking,
+  isUndecided,
+  reportsBreak,
+} from "../../scripts/evaluate/findings.ts";
+import { createRandom } from "../../scripts/evaluate/random.ts";
+import { seekWitness } from "../../scripts/evaluate/witness.ts";
+import { CONSTRAINT_EDITS, editedPairs, graftedPairs, respelledPairs } from "./pairs.ts";
+import { runs, TIMEOUT } from "./runs.ts";
+import { anySchemas, toolSchemas } from "./schemas.ts";
+
+const sides = fc.constantFrom("inputSchema", "outputSchema");
+const changedPairs = fc.oneof(
+  fc.tuple(toolSchemas, toolSchemas),
+  editedPairs(toolSchemas),
+  graftedPairs(toolSchemas, anySchemas),
+);
+
+test("a schema against itself is silent", () => {
+  fc.assert(
+    fc.property(toolSchemas, sides, (schema, side) => {
+      expect(findingsOn(side, schema, structuredClone(schema))).toEqual([]);
+    }),
+    runs(100),
+  );
+}, TIMEOUT);
+
+test("a schema against its respelling is silent, either way round", () => {
+  fc.assert(
+    fc.property(respelledPairs(toolSchemas), sides, ([schema, other], side) => {
+      expect(describe([...findingsOn(side, schema, other), ...findingsOn(side, other, schema)])).toBe(
+        "no finding",
+      );
+    }),
+    runs(300),
+  );
+}, TIMEOUT);
+
+test("every example is true", () => {
+  let examples = 0;
+  fc.assert(
+    fc.property(changedPairs, sides, ([before, after], side) => {
+      const shown = findingsOn(side, before, after).filter(hasExample);
+      examples += shown.length;
+      expect(describe(shown.filter((change) => exampleHolds(change, before, after) === false))).toBe(
+        "no finding",
+      );
+    }),
+    runs(300),
+  );
+  expect(examples).toBeGreaterThan(50);
+}, TIMEOUT);
+
+test("a sampled call that is newly rejected never goes unreported", () => {
+  fc.assert(
+    fc.property(changedPairs, ([before, after]) => {
+      const changes = findingsOn("inputSchema", before, after);
+      if (changes.some((change) => isBreaking(change) || isUndecided(change))) return;
+      const { witness } = seekWitness(before, 100, createRandom(1), { against: after, asCaller: true });
+      expect(witness, describe(changes)).toBeUndefined();
+    }),
+    runs(400),
+  );
+}, TIMEOUT);
+
+test("a constraint that breaks an input breaks an output when the sides are swapped, and only then", () => {
+  fc.assert(
+    fc.property(editedPairs(toolSchemas, CONSTRAINT_EDITS), ([before, after]) => {
+      const [input, output] = [
+        findingsOn("inputSchema", before, after),
+        findingsOn("outputSchema", after, before),
+      ];
+      fc.pre(![...input, ...output].some(isUndecided));
+      expect(output.some(reportsBreak), `${describe(input)} against ${describe(output)}`).toBe(
+        input.some(isBreaking),
+      );
+    }),
+    runs(300),
+  );
+}, TIMEOUT);

@@ -1,0 +1,56 @@
+import { afterAll, expect, test } from "bun:test";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { TIMEOUT } from "./runs.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "mcp-diff-evaluate-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+function surface(maximum) {
+  const limit = { type: "integer", maximum, description: "How many." };
+  const properties = { query: { type: "string" }, limit };
+  return { tools: [{ name: "search", inputSchema: { type: "object", properties } }] };
+}
+
+function folderWith(worst, holds) {
+  const folder = mkdtempSync(join(scratch, "data-"));
+  const files = {
+    "cases/changes.json": [{ name: "maximum lowered", worst, old: surface(100), new: surface(50) }],
+    "cases/containment.jsonl": { from: "types", sub: { type: "integer" }, sup: { type: "number" }, holds },
+    "corpus/pairs.json": [{ old: "1.json", new: "2.json" }],
+    "corpus/1.json": surface(100),
+    "corpus/2.json": surface(50),
+  };
+  for (const part of ["cases", "corpus"]) mkdirSync(join(folder, part));
+  for (const [path, content] of Object.entries(files)) {
+    writeFileSync(join(folder, path), JSON.stringify(content));
+  }
+  return folder;
+}
+
+function evaluate(folder) {
+  const script = join(import.meta.dirname, "../../scripts/evaluate.ts");
+  return spawnSync(process.execPath, [script, folder, "--rounds", "1"], { encoding: "utf8" });
+}
+
+test("the evaluation exits 0 when every target is met", () => {
+  const { status, stdout } = evaluate(folderWith("breaking", true));
+  expect(stdout).toMatch(/\n\d+ passed, 0 failed\n$/);
+  expect(status).toBe(0);
+}, TIMEOUT);
+
+test("the evaluation exits 1 and shows each label that the product contradicts", () => {
+  const { status, stdout } = evaluate(folderWith("info", false));
+  expect(stdout).toContain("expected info, got breaking");
+  expect(stdout).toContain("MISS answers that are right: 0 of 1");
+  expect(status).toBe(1);
+}, TIMEOUT);
+
+test("the evaluation exits 2 and names a file that is missing", () => {
+  const { status, stderr } = evaluate(scratch);
+  expect(stderr).toContain(`Could not read ${join(scratch, "cases/changes.json")}`);
+  expect(status).toBe(2);
+}, TIMEOUT);

@@ -1,0 +1,56 @@
+import fc from "fast-check";
+import { NARROWINGS, WIDENINGS } from "../../scripts/evaluate/edits.ts";
+import { mutate } from "../../scripts/evaluate/mutant.ts";
+import { copyOf } from "../../scripts/evaluate/places.ts";
+import { createRandom } from "../../scripts/evaluate/random.ts";
+import { respell } from "../../scripts/evaluate/respellings.ts";
+
+const seeds = fc.noShrink(fc.noBias(fc.integer()));
+
+/** The edits of constraints, which leave the declared properties as they are. */
+export const CONSTRAINT_EDITS = [...Object.entries(NARROWINGS), ...Object.entries(WIDENINGS)]
+  .filter(([name]) => !name.includes("branch")).map(([, edit]) => edit);
+
+/** A schema and the same spelled another way. */
+export function respelledPairs(schemas) {
+  return fc.tuple(schemas, seeds).map(([schema, seed]) => {
+    const random = createRandom(seed);
+    const other = copyOf(schema);
+    respell(other, 1 + random.below(3), random);
+    return [schema, other];
+  });
+}
+
+/** A schema and the same after one edit, in either order. Unrelated schemas seldom come close enough. */
+export function editedPairs(schemas, edits = [...Object.values(NARROWINGS), ...Object.values(WIDENINGS)]) {
+  return fc.tuple(schemas, seeds).map(([schema, seed]) => {
+    const random = createRandom(seed);
+    for (const edit of random.shuffle(edits)) {
+      const mutant = mutate(schema, edit, random);
+      if (mutant !== undefined) return random.shuffle([schema, mutant.edited.root]);
+    }
+    return [schema, schema];
+  });
+}
+
+/** A schema and the same with one keyword, at any depth, taken from another schema or dropped. */
+export function graftedPairs(schemas, donors) {
+  return donors.chain((donor) => {
+    const keywords = Object.keys(donor).filter((key) =>
+      key !== "$defs" && !JSON.stringify(donor[key]).includes("$ref")
+    );
+    const graft = (place, random) => {
+      const keyword = random.pick([...keywords, ...Object.keys(place)]);
+      const protectedKeywords = [
+        undefined,
+        "$defs",
+        "$anchor",
+        "nullable",
+        ...("nullable" in place ? ["type"] : []),
+      ];
+      return !protectedKeywords.includes(keyword) &&
+        { [keyword]: keywords.includes(keyword) ? donor[keyword] : undefined };
+    };
+    return editedPairs(schemas, [graft]);
+  });
+}
