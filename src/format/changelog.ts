@@ -1,10 +1,10 @@
 import type { Change } from "../diff/change.ts";
 import { ruleOf } from "../diff/rules/index.ts";
 import { code, prose } from "./markdown/inline.ts";
-import { descriptionIn, isNewTool, placeOf, sentenceOf } from "./parts/describe.ts";
+import { descriptionIn, isNewTool, pathOf, sentenceOf } from "./parts/describe.ts";
 import { entriesOf, type Entry, headingOf } from "./parts/entries.ts";
 import { clip, withoutCommands } from "./parts/escape.ts";
-import { factsOf } from "./parts/facts.ts";
+import { adviceOf } from "./parts/facts.ts";
 import { groupBy } from "./parts/lists.ts";
 
 /** One version of a surface, and how it differs from the version before. */
@@ -63,13 +63,13 @@ function item(entry: Entry): string {
   const lines = [`- ${repeats === undefined ? code(place) : prose(place)}: ${what}`];
   if (repeats !== undefined) {
     lines.push(`Such as: ${prose(sentenceOf(change))}`);
-    lines.push(`In ${repeats.map((repeat) => code(placeOf(repeat))).join(", ")}.`);
+    lines.push(`In ${repeats.map((repeat) => code(pathOf(repeat))).join(", ")}.`);
   }
   const purpose = isNewTool(change)
     ? descriptionIn(change.after).trim().split(/\n|(?<=\.) /, 1)[0]
     : undefined;
   if (purpose) lines.push(`Description: ${prose(clip(purpose, LONGEST_DESCRIPTION))}`);
-  const hint = factsOf(entry, { failOn: "never" }).find((fact) => fact.label === "hint");
+  const [hint] = adviceOf(entry);
   const needsMigration = change.severity === "breaking" || ["undecided", "deprecated"].includes(change.kind);
   if (hint !== undefined && needsMigration) lines.push(`Migration: ${prose(hint.text)}`);
   return lines.join("\n  - ");

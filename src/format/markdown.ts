@@ -4,16 +4,16 @@ import { blocks } from "../diff/verdict.ts";
 import { code, prose } from "./markdown/inline.ts";
 import { briefItem, fullItem } from "./markdown/item.ts";
 import type { FormatOptions } from "./options.ts";
-import { subjectOf } from "./parts/describe.ts";
+import { isNewTool, subjectOf } from "./parts/describe.ts";
 import { changesIn, entriesOf, type Entry } from "./parts/entries.ts";
 import { withoutCommands } from "./parts/escape.ts";
-import { count, groupBy } from "./parts/lists.ts";
+import { count, groupBy, within } from "./parts/lists.ts";
 import { breakdown, type Outcome, outcomeOf } from "./parts/outcome.ts";
 import { type Section, sectionsOf } from "./parts/sections.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. Counting bytes, with room to spare, is safe. */
 const MOST_BYTES = 62_000;
-const MOST_NOTE_BYTES = 8_000;
+const LONGEST_NOTES = 6_000;
 
 /** Up to this many items that have only informational findings are shown without a fold. */
 const MOST_OPEN_SECTIONS = 3;
@@ -29,13 +29,12 @@ export function formatMarkdown(changes: readonly Change[], options: FormatOption
     entries.every(({ change }) => change.severity === "info" && !blocks(change, options.failOn));
   const sections = sectionsOf(entries.filter((entry) => items.has(entry)));
   const minor = sections.filter(isMinor);
-  const minorCount = minor.flatMap((section) => section.entries.flatMap(changesIn)).length;
   const parts = [
     ...head,
     ...omissionOf(entries.filter((entry) => !items.has(entry)), abridged),
     ...sections.filter((section) => !isMinor(section)).map(render),
     ...(minor.length <= MOST_OPEN_SECTIONS ? minor.map(render) : [
-      `<details><summary>${count(minorCount, "informational finding")} elsewhere</summary>`,
+      `<details><summary>${foldTitle(minor)}</summary>`,
       ...minor.map(render),
       "</details>",
     ]),
@@ -45,12 +44,16 @@ export function formatMarkdown(changes: readonly Change[], options: FormatOption
 
 function headOf({ verdict, needsReading, headline, tally, notes }: Outcome): string[] {
   const icon = { fail: "❌", unchecked: "❓", pass: needsReading ? "⚠️" : "✅" }[verdict];
-  let room = MOST_NOTE_BYTES;
-  const quotes = notes.map((note) => `> **Note:** ${prose(note)}`).filter((quote) =>
-    (room -= sizeOf(quote)) >= 0
-  );
-  if (quotes.length < notes.length) quotes.push(`> And ${count(notes.length - quotes.length, "more note")}.`);
-  return [`## ${icon} ${headline}`, ...(tally === undefined ? [] : [tally]), ...quotes];
+  const quotes = notes.map((note) => `> **Note:** ${prose(note)}`);
+  const shown = within(LONGEST_NOTES, quotes, (left) => `> And ${count(left, "more note")}.`);
+  return [`## ${icon} ${headline}`, ...(tally === undefined ? [] : [tally]), ...shown];
+}
+
+function foldTitle(sections: readonly Section[]): string {
+  const changes = sections.flatMap((section) => section.entries.flatMap(changesIn));
+  const tools = changes.filter(isNewTool).length;
+  return count(changes.length, "informational finding") +
+    (tools > 0 ? `, with ${count(tools, "new tool")}` : "");
 }
 
 function headingOf(subject: string | undefined): string {

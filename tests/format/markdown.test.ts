@@ -59,6 +59,7 @@ test("no single finding or fold can push a comment over the limit or out of it",
     const markdown = formatMarkdown(changes);
     expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
     expect(textsOf(render(markdown), "li")).toHaveLength(1);
+    expect(markdown).toContain(changes[0].kind === "description_changed" ? "<ins>" : changes[0].id);
   }
 });
 

@@ -42,7 +42,7 @@ Found 1 breaking, 1 warning changes.
 
 test("the example of an output is called a result, not a failing call", () => {
   const change = finding("output_widened", "get", { pointer: "/outputSchema", example: { n: -1 } });
-  expect(formatText([change])).toContain('may now return: {"n":-1}');
+  expect(formatText([change])).toContain('may return: {"n":-1}');
 });
 
 test("the command to accept follows the failure level and the caller's prefix", () => {
@@ -63,7 +63,7 @@ test("a long description shows its changed words with a few around them", () => 
   const text = formatText([
     reworded("a", `${filler(0, 50)} never ${filler(50, 50)}`, `${filler(0, 50)} always ${filler(50, 50)}`),
   ]);
-  expect(text).toContain(`  | … ${filler(43, 7)} [-never-]{+always+} ${filler(50, 7)} …\n`);
+  expect(text).toContain(`  | … ${filler(42, 8)} [-never-]{+always+} ${filler(50, 8)} …\n`);
 });
 
 test("words added at the end or removed from it stand apart from the last unchanged word", () => {
@@ -106,7 +106,9 @@ test("a rename is one item, which shows how the description moved", () => {
     added("read", { description: "Reads.", readOnly: true }, { renamed_from: "get" }),
   ]);
   expect(headlines(text)).toEqual(["[BREAKING] get: Tool 'get' was removed."]);
-  expect(text).toContain("  renamed: get → read\n  access: read-only\n  was: 'Gets.'\n  now: 'Reads.'\n");
+  expect(text).toContain(
+    "  renamed: get → read\n  access now: read-only\n  also: the description changed\n  was: 'Gets.'\n  now: 'Reads.'\n",
+  );
   expect(text).toContain("Found 1 breaking, 1 info changes.");
 });
 
@@ -217,4 +219,10 @@ Summary: 1 breaking, 2 warnings
 `,
   );
   expect(formatReport([], HEADER)).toEndWith("Current  : 2 tools\n\nOK No changes detected.\n");
+});
+
+test("a changed field that is no text is shown as JSON, less any inline image", () => {
+  const after = [{ src: `data:image/png;base64,${"A".repeat(5_000)}` }];
+  const text = formatText([finding("metadata_changed", "a", { keyword: "icons", before: [], after })]);
+  expect(text).toContain(`  was: '[]'\n  now: '[{"src": "data:image/png;base64,${"A".repeat(16)}…"}]'\n`);
 });

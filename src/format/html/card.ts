@@ -1,9 +1,9 @@
 import type { Change } from "../../diff/change.ts";
 import type { FormatOptions } from "../options.ts";
-import { placeOf, sentenceOf, subjectOf } from "../parts/describe.ts";
+import { pathOf, subjectOf } from "../parts/describe.ts";
 import { changesIn, type Entry, headingOf } from "../parts/entries.ts";
 import { markup, oneLine } from "../parts/escape.ts";
-import { evidenceOf, excuseOf, type Fact, factsOf, needsAcceptance } from "../parts/facts.ts";
+import { contextOf, evidenceOf, excuseOf, type Fact, factsOf, needsAcceptance } from "../parts/facts.ts";
 import { comparison } from "./comparison.ts";
 
 /** A fold with more places than this starts closed. */
@@ -21,26 +21,21 @@ export function sentence(text: string): string {
 
 /** One entry. `numbers` gives each subject's value in the tool filter. */
 export function card(entry: Entry, numbers: ReadonlyMap<string, number>, options: FormatOptions): string {
-  const { change, addition, repeats } = entry;
+  const { change, repeats } = entry;
   const members = changesIn(entry);
   const severities = [...new Set(members.map((member) => member.severity))].join(" ");
   const subjects = [...new Set(members.map((member) => numbers.get(subjectOf(member))))].join(" ");
   const heading = headingOf(entry);
-  const where = repeats === undefined ? change.param : heading.place;
   const excuse = excuseOf(change);
-  const facts = factsOf(entry, options);
-  if (addition !== undefined && addition.severity !== "info") {
-    facts.splice(1, 0, { label: "with", text: sentenceOf(addition) });
-  }
   return [
     `<article class="${change.severity}" data-severity="${severities}" data-subjects="${subjects}">`,
     `<div class="top"><span class="badge">${change.severity}</span>`,
     excuse === undefined ? "" : `<span class="badge excused">${excuse.label}</span>`,
-    where === null ? "" : `<b>${inline(where)}</b>`,
-    `<span class="kind">${inline(change.kind)}${repeats ? "" : ` · ${inline(change.id)}`}</span></div>`,
-    `<p>${sentence(heading.sentence)}</p>`,
+    `<p>${repeats === undefined ? "" : `<b>${inline(heading.place)}:</b> `}${sentence(heading.sentence)}</p>`,
+    `<span class="kind">${inline(change.kind)}</span></div>`,
+    factList(contextOf(entry)),
     comparison(entry),
-    factList(facts),
+    factList(factsOf(entry, options)),
     repeats === undefined ? "" : places(repeats, numbers, options),
     "</article>",
   ].join("");
@@ -64,7 +59,7 @@ function places(
       ? `<span class="kind">${inline(change.id)}</span>${factList(evidenceOf(change))}`
       : "";
     return `<li data-subject="${numbers.get(subjectOf(change))}"><code>${
-      inline(placeOf(change))
+      inline(pathOf(change))
     }</code>${details}</li>`;
   });
   return `<details${repeats.length > MOST_OPEN_PLACES ? "" : " open"}><summary>Where</summary>` +

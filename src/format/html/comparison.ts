@@ -1,12 +1,10 @@
-import type { Json } from "../../schema/json.ts";
 import { type TextPair, textPairOf } from "../parts/describe.ts";
 import type { Entry } from "../parts/entries.ts";
 import { markup } from "../parts/escape.ts";
 import { textsOf } from "../parts/facts.ts";
-import { jsonDocument, jsonLine } from "../parts/json-text.ts";
+import { jsonWords } from "../parts/json-text.ts";
 import { compareWords, type Span, wordsOf } from "../parts/words.ts";
 
-const LONGEST_ONE_LINE_VALUE = 60;
 const CONTEXT_WORDS = 30;
 
 /** An entry's two texts or values side by side with changed words marked, or its new text alone. */
@@ -17,17 +15,8 @@ export function comparison(entry: Entry): string {
     const isNew = texts.before === "" && textPairOf(entry.change) === undefined;
     return isNew ? `<blockquote>${shown(texts.after)}</blockquote>` : sideBySide(texts, "text");
   }
-  if (keyword === undefined || (before === undefined && after === undefined)) return "";
-  return sideBySide(valueTexts(before, after), "value");
-}
-
-function valueTexts(before: Json | undefined, after: Json | undefined): TextPair {
-  const isShort = [before, after].every((value) => jsonLine(value ?? null).length <= LONGEST_ONE_LINE_VALUE);
-  const spell = (value: Json | undefined): string => {
-    const indented = value === undefined ? "" : jsonDocument(value).trimEnd();
-    return isShort ? indented.replace(/\n */g, " ") : indented;
-  };
-  return { before: spell(before), after: spell(after) };
+  if (keyword === undefined || before === undefined || after === undefined) return "";
+  return sideBySide({ before: jsonWords(before), after: jsonWords(after) }, "value");
 }
 
 /** A row of the grid for each stretch between long unchanged ones, so that the sides stay level. */

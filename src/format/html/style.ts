@@ -68,13 +68,14 @@ article {
   border-top: 1px solid var(--line); box-shadow: inset 3px 0 var(--tone);
 }
 .top { display: flex; flex-wrap: wrap; gap: .25rem .6rem; align-items: baseline; }
-.top b { font: 600 .9em var(--mono); }
+.top p { flex: 1 1 20rem; }
 .kind { margin-left: auto; font-size: .78rem; }
 .badge {
-  padding: .1rem .55rem; border-radius: 1rem; background: var(--tint); color: var(--tone);
+  min-width: 5.6rem; padding: .1rem .55rem; border-radius: 1rem; text-align: center;
+  background: var(--tint); color: var(--tone);
   font-size: .72rem; font-weight: 700; letter-spacing: .04em; text-transform: uppercase;
 }
-dl { display: grid; grid-template-columns: 7.25rem minmax(0, 1fr); gap: .35rem .75rem; font-size: .93em; }
+dl { display: grid; grid-template-columns: 5.6rem minmax(0, 1fr); gap: .35rem .6rem; font-size: .93em; }
 dt::first-letter { text-transform: uppercase; }
 .copy { display: inline-block; max-height: 12rem; padding: .15em .5em; overflow: auto; user-select: all; vertical-align: top; }
 
@@ -103,7 +104,7 @@ ul { margin-top: .5rem; list-style: none; }
   h2 { padding-inline: .9rem; }
   nav { position: static; }
   .toggle { flex: 1 1 auto; gap: .25rem; padding: 0 .45rem; font-size: .85rem; }
-  .top .kind { width: 100%; }
+  .top p { order: 1; }
   dl, .text .row { grid-template-columns: minmax(0, 1fr); gap: 0; }
   dd + dt { margin-top: .4rem; }
   .text .head { display: none; }

@@ -1,12 +1,20 @@
 import type { Change } from "../../diff/change.ts";
 import type { Severity } from "../../diff/rules/rule.ts";
 import type { FormatOptions } from "../options.ts";
-import { placeOf, sentenceOf, type TextPair } from "../parts/describe.ts";
+import { pathOf, type TextPair } from "../parts/describe.ts";
 import { type Entry, headingOf } from "../parts/entries.ts";
 import { clip, markup, oneLine } from "../parts/escape.ts";
 import { excerptOf } from "../parts/excerpt.ts";
-import { evidenceOf, excuseOf, type Fact, factsOf, needsAcceptance, textsOf } from "../parts/facts.ts";
-import { count } from "../parts/lists.ts";
+import {
+  contextOf,
+  evidenceOf,
+  excuseOf,
+  type Fact,
+  factsOf,
+  needsAcceptance,
+  textsOf,
+} from "../parts/facts.ts";
+import { count, within } from "../parts/lists.ts";
 import { compareWords } from "../parts/words.ts";
 import { code, prose } from "./inline.ts";
 
@@ -15,7 +23,8 @@ export const ICONS: Record<Severity, string> = { breaking: "🔴", warning: "�
 
 const TAGS = { same: "", removed: "del", added: "ins" };
 const LONGEST_INLINE = 300;
-const LONGEST_BLOCK = 12_000;
+const LONGEST_LINE = 3_000;
+const LONGEST_BLOCK = 20_000;
 const MOST_OPEN_LINES = 4;
 
 /** An entry as one line of a list, for when there is no room for more. */
@@ -27,11 +36,8 @@ export function briefItem(entry: Entry, options: FormatOptions): string {
 
 /** An entry as a list item with everything that is known of it. Long parts are folded. */
 export function fullItem(entry: Entry, options: FormatOptions): string {
-  const { addition, repeats } = entry;
-  const facts = factsOf(entry, options);
-  if (addition !== undefined && addition.severity !== "info") {
-    facts.splice(1, 0, { label: "with", text: sentenceOf(addition) });
-  }
+  const { repeats } = entry;
+  const facts = [...contextOf(entry), ...factsOf(entry, options)];
   const isLong = (fact: Fact): boolean => fact.code === true && fact.text.length > LONGEST_INLINE;
   const lines = facts.filter((fact) => !isLong(fact)).map(({ label, text, code: isCode }) =>
     `**${capital(label)}:** ${isCode ? code(text) : prose(text)}`
@@ -40,7 +46,7 @@ export function fullItem(entry: Entry, options: FormatOptions): string {
   const blocks = [
     ...(texts === undefined ? [] : [textBlock(texts)]),
     ...facts.filter(isLong).map((fact) =>
-      folded(capital(fact.label), [markup(clip(oneLine(fact.text), LONGEST_BLOCK))])
+      folded(capital(fact.label), [markup(clip(oneLine(fact.text), LONGEST_LINE))])
     ),
     ...(repeats === undefined ? [] : [folded("Where", repeats.map((change) => placeLine(change, options)))]),
   ];
@@ -60,29 +66,27 @@ function lead(entry: Entry): string {
 function placeLine(change: Change, options: FormatOptions): string {
   const id = needsAcceptance(change, options) ? [`id ${change.id}`] : [];
   const evidence = evidenceOf(change).map((fact) => `${fact.label}: ${clip(fact.text, LONGEST_INLINE)}`);
-  return markup(oneLine([clip(placeOf(change), LONGEST_INLINE), ...id, ...evidence].join("  ")));
+  return markup(oneLine([clip(pathOf(change), LONGEST_INLINE), ...id, ...evidence].join("  ")));
 }
 
 function textBlock(texts: TextPair): string {
   const spans = compareWords(texts);
   if (!spans.some((span) => span.changed)) return "Only spacing and line breaks changed.";
-  const excerpt = excerptOf(spans);
-  let room = LONGEST_BLOCK;
-  const lines = excerpt.map((line) =>
+  const lines = excerptOf(spans).map((line) =>
     line.map(({ mark, text }) => {
       const tag = texts.before === "" ? "" : TAGS[mark];
-      const content = markup(clip(text, LONGEST_BLOCK / 2));
+      const content = markup(clip(text, LONGEST_LINE));
       return tag === "" ? content : `<${tag}>${content}</${tag}>`;
     }).join("")
-  ).filter((line) => (room -= line.length) >= 0);
-  if (lines.length < excerpt.length) lines.push(`… and ${count(excerpt.length - lines.length, "more line")}`);
+  );
   if (lines.length <= MOST_OPEN_LINES) return preformatted(lines);
   return folded(texts.before === "" ? "Text" : "Changed words", lines);
 }
 
 /** A block of HTML on one source line, so that nothing in it can be read as Markdown. */
 function preformatted(lines: readonly string[]): string {
-  return `<pre>${lines.join("&#10;")}</pre>`;
+  const shown = within(LONGEST_BLOCK, lines, (left) => `… and ${count(left, "more line")} (--json has all)`);
+  return `<pre>${shown.join("&#10;")}</pre>`;
 }
 
 function folded(title: string, lines: readonly string[]): string {

@@ -1,6 +1,7 @@
 import type { Change, Subject } from "../../diff/change.ts";
 import { ruleOf } from "../../diff/rules/index.ts";
 import { isObject, type Json } from "../../schema/json.ts";
+import { jsonWords } from "./json-text.ts";
 
 // What is said of one finding in every format. These strings hold server text: each format escapes them.
 
@@ -27,17 +28,26 @@ export function placeOf(change: Change): string {
   return change.param ? `${subjectOf(change)}.${change.param}` : subjectOf(change);
 }
 
+/** The same, among the places of a fold, whose heading names the server and the type of item. */
+export function pathOf({ subject, param }: Change): string {
+  return `${subject.name ?? "server"}${param ? `.${param}` : ""}`;
+}
+
 /** The `was:` and `now:` lines that end the detail of a changed description. */
 function quotationOf(change: Change): string | undefined {
   return /\n {2}was: [^\n]*\n {2}now: [^\n]*$/.exec(change.detail)?.[0];
 }
 
-/** The old and new wording, when the finding is about a text. */
+/** The old and new wording, when the finding is about a text. Values that it does not quote go as JSON. */
 export function textPairOf(change: Change): TextPair | undefined {
-  const before = change.before ?? "";
-  const after = change.after ?? "";
-  if (typeof before !== "string" || typeof after !== "string" || before === after) return undefined;
-  return ruleOf(change.kind)?.text || quotationOf(change) !== undefined ? { before, after } : undefined;
+  const isMetadata = change.kind === "metadata_changed";
+  if (!isMetadata && !ruleOf(change.kind)?.text && quotationOf(change) === undefined) return undefined;
+  const [before = "", after = ""] = [change.before, change.after].map((value) => {
+    const text = typeof value === "string" ? value : value === undefined ? "" : jsonWords(value);
+    // An icon may be a whole image, inline.
+    return isMetadata ? text.replace(/(;base64,[\w+/]{16})[\w+/=]{64,}/g, "$1…") : text;
+  });
+  return before === after ? undefined : { before, after };
 }
 
 /** The detail, less its quotation of two texts that formats show in their own way. */

@@ -6,17 +6,22 @@ export interface Piece {
   text: string;
 }
 
-const CONTEXT_WORDS = 7;
-const WIDTH = 100;
+const CONTEXT_WORDS = 8;
+
+/** Descriptions are often wrapped already, at up to this width. A narrower one would leave stubs of lines. */
+const WIDTH = 120;
+
+/** A line that has no space to break at is broken this far past the width. */
+const MOST_OVERHANG = 40;
 
 /** Lines that show every changed word with a few words around it. An ellipsis stands for the rest. */
 export function excerptOf(spans: readonly Span[]): Piece[][] {
   const pieces = spans.flatMap((span, index): Piece[] => {
     if (span.changed) return piecesOf(span);
-    const isFirst = index === 0;
-    // The last unchanged word may have ended the new text, and then only the old one has a space after it.
-    const text = /\s$/.test(span.after) || !/\s$/.test(span.before) ? span.after : `${span.after} `;
-    return [{ mark: "same", text: contextIn(text, isFirst, index === spans.length - 1) }];
+    // Removed words need the space that stood before them, which the new text may lack.
+    const lacksSpace = spans[index + 1]?.before && /\s$/.test(span.before) && !/\s$/.test(span.after);
+    const text = contextIn(span.after + (lacksSpace ? " " : ""), index === 0, index === spans.length - 1);
+    return [{ mark: "same", text }];
   });
   return linesOf(pieces);
 }
@@ -53,7 +58,8 @@ function linesOf(pieces: readonly Piece[]): Piece[][] {
     for (const token of wordsOf(text)) {
       const word = token.trimEnd();
       if (word !== "") {
-        if (width > 0 && (gap.includes("\n") || width + gap.length + word.length > WIDTH)) {
+        const isFull = gap === "" ? width > WIDTH + MOST_OVERHANG : width + gap.length + word.length > WIDTH;
+        if (width > 0 && (isFull || gap.includes("\n"))) {
           lines.push(line);
           [line, width] = [[], 0];
           if (!gap.includes("\n")) gap = "";

@@ -1,7 +1,7 @@
 import type { Change } from "../../diff/change.ts";
 import { ruleOf } from "../../diff/rules/index.ts";
 import { blocks } from "../../diff/verdict.ts";
-import { isObject } from "../../schema/json.ts";
+import { isObject, type Json } from "../../schema/json.ts";
 import type { FormatOptions } from "../options.ts";
 import { descriptionIn, isNewTool, isOutput, sentenceOf, type TextPair, textPairOf } from "./describe.ts";
 import { changesIn, type Entry } from "./entries.ts";
@@ -19,10 +19,9 @@ export interface Fact {
 /** Beyond this many, a command would be too long to read, and the ids stand beside their places anyway. */
 const MOST_IDS_IN_A_COMMAND = 6;
 
-/** Everything said under an entry but its texts and, for a fold, its places. */
+/** What is said under an entry after its texts and, for a fold, its places. */
 export function factsOf(entry: Entry, options: FormatOptions): Fact[] {
   return [
-    ...contextOf(entry),
     ...adviceOf(entry),
     ...(entry.repeats === undefined ? evidenceOf(entry.change) : []),
     ...standingOf(entry, options),
@@ -35,31 +34,49 @@ export function textsOf({ change, addition, repeats }: Entry): TextPair | undefi
     const pair = { before: descriptionIn(change.before), after: descriptionIn(addition.after) };
     return pair.after === "" || pair.before === pair.after ? undefined : pair;
   }
+  if (change.kind === "hidden_text") return { before: "", after: String(change.after ?? "") };
   if (change.keyword !== undefined || change.before !== undefined) return textPairOf(change);
   const after = descriptionIn(change.after);
   const isShared = repeats?.every((repeat) => descriptionIn(repeat.after) === after) ?? true;
   return after !== "" && isShared ? { before: "", after } : textPairOf(change);
 }
 
-function contextOf({ change, addition, repeats }: Entry): Fact[] {
+/** What completes an entry's sentence. `tell` words the addition of a rename, where that matters by itself. */
+export function contextOf(entry: Entry, tell: (addition: Change) => string = sentenceOf): Fact[] {
+  const { change, addition, repeats } = entry;
+  const { renamed_to, reason } = change;
   const facts: Fact[] = [];
   if (repeats !== undefined) facts.push({ label: "such as", text: sentenceOf(change) });
-  if (change.renamed_to !== undefined) {
-    const text = `${change.param ?? change.subject.name} → ${change.renamed_to}`;
-    facts.push({ label: "renamed", text, code: true });
+  if (renamed_to !== undefined) {
+    facts.push({
+      label: "renamed",
+      text: `${change.param ?? change.subject.name} → ${renamed_to}`,
+      code: true,
+    });
+  }
+  if (addition !== undefined && addition.severity !== "info") {
+    facts.push({ label: "with", text: tell(addition) });
   }
   const arrival = addition ?? change;
-  if (isNewTool(arrival)) {
-    const readOnly = isObject(arrival.after) && arrival.after.readOnly === true;
-    facts.push({ label: "access", text: readOnly ? "read-only" : "may write (not marked read-only)" });
+  if (
+    isNewTool(arrival) && (addition === undefined || isReadOnly(change.before) !== isReadOnly(arrival.after))
+  ) {
+    const text = isReadOnly(arrival.after) ? "read-only" : "may write (not marked read-only)";
+    facts.push({ label: addition === undefined ? "access" : "access now", text });
   }
-  if (change.reason !== undefined && !change.detail.includes(change.reason)) {
-    facts.push({ label: "reason", text: change.reason });
+  if (addition !== undefined && textsOf(entry)) {
+    facts.push({ label: "also", text: "the description changed" });
   }
+  if (reason !== undefined && !change.detail.includes(reason)) facts.push({ label: "reason", text: reason });
   return facts;
 }
 
-function adviceOf({ change, repeats }: Entry): Fact[] {
+function isReadOnly(summary: Json | undefined): boolean {
+  return isObject(summary) && summary.readOnly === true;
+}
+
+/** The hint of an entry, where it is worth a line. */
+export function adviceOf({ change, repeats }: Entry): Fact[] {
   const rule = ruleOf(change.kind);
   const hint = repeats?.some((repeat) => repeat.hint !== change.hint) ? rule?.action : change.hint;
   // Under each of fifty changed descriptions, "read the new text" would only be in the way.
@@ -72,7 +89,7 @@ export function evidenceOf(change: Change): Fact[] {
   const { example, example_omitted, calls, first_call } = change;
   const facts: Fact[] = [];
   if (example !== undefined) {
-    const label = isOutput(change) ? "may now return" : "now fails";
+    const label = isOutput(change) ? "may return" : "now fails";
     facts.push({ label, text: jsonLine(example), code: true });
   } else if (example_omitted !== undefined) facts.push({ label: "no example", text: example_omitted });
   if (calls !== undefined && calls > 0) {

@@ -10,6 +10,13 @@ export function jsonLine(value: unknown): string {
   return harmless(JSON.stringify(value));
 }
 
+/** The same on one line with spaces, so that it can be wrapped and compared by words. */
+export function jsonWords(value: unknown): string {
+  return harmless(
+    JSON.stringify(value, null, 1).replace(/(?<=[[{])\n *|\n *(?=[\]}])/g, "").replace(/\n */g, " "),
+  );
+}
+
 function harmless(json: string): string {
   return escapeInvisible(json).replace(/##(?=\w*\[)/g, "#\\u0023");
 }

@@ -29,3 +29,9 @@ export function wrap(pieces: readonly string[], width: number): string[] {
   }
   return line === undefined ? lines : [...lines, line];
 }
+
+/** The leading pieces that fit in `room` characters, then `rest`'s word on how many did not. */
+export function within(room: number, pieces: readonly string[], rest: (left: number) => string): string[] {
+  const kept = pieces.filter((piece) => (room -= piece.length + 1) >= 0);
+  return kept.length < pieces.length ? [...kept, rest(pieces.length - kept.length)] : kept;
+}

@@ -2,12 +2,12 @@ import type { Change } from "../../diff/change.ts";
 import { reveal } from "../../text/hidden.ts";
 import { pythonRepr } from "../../text/python.ts";
 import type { FormatOptions } from "../options.ts";
-import { placeOf, sentenceOf, type TextPair, textPairOf } from "./describe.ts";
+import { pathOf, sentenceOf, type TextPair, textPairOf } from "./describe.ts";
 import { type Entry, headingOf } from "./entries.ts";
 import { oneLine, visible } from "./escape.ts";
 import { excerptOf, type Piece, wrapped } from "./excerpt.ts";
-import { evidenceOf, type Fact, factsOf, needsAcceptance, textsOf } from "./facts.ts";
-import { wrap } from "./lists.ts";
+import { contextOf, evidenceOf, type Fact, factsOf, needsAcceptance, textsOf } from "./facts.ts";
+import { within, wrap } from "./lists.ts";
 import type { Outcome } from "./outcome.ts";
 import { type Paint, painter, SEVERITY_STYLES } from "./paint.ts";
 import { compareWords } from "./words.ts";
@@ -16,7 +16,9 @@ import { compareWords } from "./words.ts";
 
 /** Texts up to this long are quoted whole, on `was:` and `now:` lines. */
 const SHORT_TEXT = 80;
-const MOST_PLACES = 40;
+
+/** How many characters the places of a fold may take when none of them fails the check. */
+const LONGEST_LIST = 800;
 const WIDTH = 100;
 
 /** `[BREAKING] tool.param: sentence`, the line that people search logs for. */
@@ -30,19 +32,14 @@ export function headlineOf(entry: Entry, paint: Paint): string {
 /** The lines under an entry's headline, not yet indented. Each starts with words or a sign of ours. */
 export function bodyOf(entry: Entry, options: FormatOptions): string[] {
   const paint = painter(options.color);
-  const { change, addition, repeats } = entry;
+  const { change, repeats } = entry;
   const texts = textsOf(entry);
-  const facts = factsOf(entry, options);
-  const lead = facts.filter((fact) => ["such as", "renamed", "access"].includes(fact.label));
   const line = (fact: Fact): string => factLine(fact, paint);
   return [
-    ...lead.map(line),
-    ...(addition !== undefined && (addition.severity !== "info" || needsAcceptance(addition, options))
-      ? [`${paint("dim", "with:")} ${headlineOf({ change: addition }, paint)}`]
-      : []),
+    ...contextOf(entry, (addition) => headlineOf({ change: addition }, painter())).map(line),
     ...(texts === undefined ? [] : textLines(texts, textPairOf(change) !== undefined, paint)),
     ...(repeats === undefined ? [] : placeLines(repeats, options, paint)),
-    ...facts.slice(lead.length).map(line),
+    ...factsOf(entry, options).map(line),
   ];
 }
 
@@ -99,16 +96,14 @@ function marked(line: readonly Piece[], paint: Paint): string {
 
 /** The places of a fold: a line each when they carry an id or evidence, otherwise a short list. */
 function placeLines(repeats: readonly Change[], options: FormatOptions, paint: Paint): string[] {
-  const nameOf = (change: Change): string => oneLine(placeOf({ ...change, server: undefined }));
+  const nameOf = (change: Change): string => oneLine(pathOf(change));
   if (repeats.some((change) => needsAcceptance(change, options) || change.calls)) {
     return repeats.flatMap((change) => [
       `${paint("dim", "in:")} ${nameOf(change)}  ${paint("dim", `(id ${oneLine(change.id)})`)}`,
       ...evidenceOf(change).map((fact) => `    ${factLine(fact, paint)}`),
     ]);
   }
-  const names = repeats.slice(0, MOST_PLACES).map((change, index) =>
-    nameOf(change) + (index < repeats.length - 1 ? "," : "")
-  );
-  if (repeats.length > MOST_PLACES) names.push(`and ${repeats.length - MOST_PLACES} more (--json lists all)`);
-  return wrap(names, WIDTH).map((names) => `${paint("dim", "in:")} ${names}`);
+  const names = repeats.map((change, index) => nameOf(change) + (index < repeats.length - 1 ? "," : ""));
+  const listed = within(LONGEST_LIST, names, (left) => `and ${left} more (--json lists all)`);
+  return wrap(listed, WIDTH).map((line) => `${paint("dim", "in:")} ${line}`);
 }

@@ -12,10 +12,10 @@ const MOST_EDITS = 1_500;
 const MOST_STEPS = 10_000_000;
 
 /** When less than this share of the shorter text survives, marks are harder to read than the two texts. */
-const LEAST_SHARE_KEPT = 0.4;
+const LEAST_SHARE_KEPT = 0.3;
 
-/** Unchanged words this few between two changes are chance matches, such as "the". */
-const LONGEST_CHANCE_MATCH = 2;
+/** So few unchanged characters between two changes are a chance match, such as "of the". */
+const LONGEST_CHANCE_MATCH = 8;
 
 /** Compares two texts by words. The spans spell out both texts, with hidden characters made visible. */
 export function compareWords(pair: TextPair): Span[] {
@@ -26,9 +26,9 @@ export function compareWords(pair: TextPair): Span[] {
   let [from, to, kept] = [0, 0, 0];
   runs.forEach((run, index) => {
     const isInner = index > 0 && index < runs.length - 1;
-    const changed = run.changed || (isInner && run.before <= LONGEST_CHANCE_MATCH);
     const old = before.slice(from, from += run.before).join("");
     const now = after.slice(to, to += run.after).join("");
+    const changed = run.changed || (isInner && now.trim().length <= LONGEST_CHANCE_MATCH);
     const last = spans.at(-1);
     if (!changed) kept += run.before;
     if (changed && last?.changed) {
@@ -40,9 +40,9 @@ export function compareWords(pair: TextPair): Span[] {
   return [{ changed: true, before: before.join(""), after: after.join("") }];
 }
 
-/** Words with the space that follows them. Scripts written without spaces go by character. */
+/** Words and punctuation, each with the space after it. Scripts written without spaces go by character. */
 export function wordsOf(text: string): string[] {
-  return text.match(/[\u3000-\u9fff][ \t\n]*|[^ \t\n\u3000-\u9fff]+[ \t\n]*|[ \t\n]+/g) ?? [];
+  return text.match(/(?:[.,;:!?\u3000-\u9fff]|[^ \t\n.,;:!?\u3000-\u9fff]+)[ \t\n]*|[ \t\n]+/g) ?? [];
 }
 
 /** How many words of each text a stretch takes. */
