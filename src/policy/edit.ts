@@ -1,6 +1,6 @@
 // jsonc-parser's own `modify` reformats the lines around an edit, and moves a comment away from its line.
 import type { Node } from "jsonc-parser";
-import { escapeInvisible } from "../snapshot/escape.ts";
+import { escapeInvisible } from "../text/escape.ts";
 
 /** How a file is laid out. */
 export interface Layout {

@@ -1,6 +1,6 @@
 import type { Change } from "../diff/change.ts";
-import { quoted } from "../snapshot/escape.ts";
 import type { Snapshot } from "../snapshot/types.ts";
+import { quoted } from "../text/escape.ts";
 import { matchesGlob } from "../text/glob.ts";
 import { suggest } from "../text/suggest.ts";
 import { isExpired } from "./expiry.ts";

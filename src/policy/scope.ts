@@ -1,4 +1,5 @@
 import type { Change, Subject } from "../diff/change.ts";
+import { costsWholeList } from "../diff/rules/health.ts";
 import { matchesGlob } from "../text/glob.ts";
 import type { Ignore, Policy, SurfacePart } from "./types.ts";
 
@@ -9,15 +10,8 @@ const PART_OF: Readonly<Record<Exclude<Subject["type"], "server">, SurfacePart>>
   resource_template: "resourceTemplates",
 };
 
-/** These reach a team whichever tools it calls: as text in the model's prompt, or by costing clients the whole list. */
-const AFFECTS_EVERYONE = [
-  "added",
-  "hidden_text",
-  "schema_collapsed",
-  "root_type_invalid",
-  "dangling_ref",
-  "tool_malformed",
-];
+/** These put text in the model's prompt, whichever tools a team calls. */
+const REACH_THE_MODEL = ["added", "hidden_text"];
 
 /** Whether `ignore` covers a finding. That a server could not be checked is in no part, and so never is. */
 export function isIgnored({ subject, pointer }: Change, { tools = [], parts = [] }: Ignore = {}): boolean {
@@ -27,12 +21,10 @@ export function isIgnored({ subject, pointer }: Change, { tools = [], parts = []
 }
 
 /** Whether a finding is about an item that `uses` leaves out. */
-export function isUnused(change: Change, uses: Policy["uses"]): boolean {
-  const used = usedOn(change.server, uses);
-  if (used === undefined || change.subject.type === "server" || AFFECTS_EVERYONE.includes(change.kind)) {
-    return false;
-  }
-  return !matchesAny(used, change.subject.name);
+export function isUnused({ kind, subject, server }: Change, uses: Policy["uses"]): boolean {
+  if (subject.type === "server" || REACH_THE_MODEL.includes(kind) || costsWholeList(kind)) return false;
+  const used = usedOn(server, uses);
+  return used !== undefined && !matchesAny(used, subject.name);
 }
 
 /** Whether `uses` has a list for each server, as opposed to one for all. */

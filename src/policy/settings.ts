@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { McpDiffError } from "../errors.ts";
 import { entriesOf, isObject, type Json } from "../schema/json.ts";
-import { quoted } from "../snapshot/escape.ts";
 import { parseJsonText } from "../snapshot/json-text.ts";
 import { toPlainJson } from "../snapshot/plain.ts";
+import { quoted } from "../text/escape.ts";
 import { acceptanceSchema, settingsSchema } from "./schema.ts";
 import type { Acceptance, Settings } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import { McpDiffError } from "../errors.ts";
 import { isObject, type Json, type JsonObject } from "../schema/json.ts";
-import { quoted } from "./escape.ts";
+import { quoted } from "../text/escape.ts";
 
 /** Whether a value is a JSON-RPC message, or a reply that lost its `jsonrpc` key. */
 export function isMessage(value: unknown): value is JsonObject {

@@ -1,7 +1,7 @@
 import { McpDiffError } from "../errors.ts";
 import { MAX_BYTES, MAX_DEPTH } from "../limits.ts";
 import { type Json, nestsDeeperThan } from "../schema/json.ts";
-import { quoted } from "./escape.ts";
+import { quoted } from "../text/escape.ts";
 import { placeOf, tooDeep, tooLarge } from "./refusals.ts";
 import { type Fault, scanDocuments, seemsTooDeep } from "./scan.ts";
 

@@ -1,14 +1,14 @@
 import { McpDiffError } from "../errors.ts";
 import { isObject, type Json, type JsonObject } from "../schema/json.ts";
+import { quoted } from "../text/escape.ts";
 import { isMessage, unwrap } from "./envelope.ts";
-import { quoted } from "./escape.ts";
 import { parseJsonSequence, parseJsonText } from "./json-text.ts";
 import { toPlainJson } from "./plain.ts";
 import { recordOf } from "./record.ts";
 import { responseBody } from "./saved-response.ts";
 import { respell, SURFACE } from "./spelling.ts";
 import type { Snapshot } from "./types.ts";
-import { assertSurface, isLockfile, LOCKFILE_VERSION, notASurface } from "./validate.ts";
+import { assertMcpTools, assertSurface, isLockfile, LOCKFILE_VERSION, notASurface } from "./validate.ts";
 
 /** How to read a snapshot. */
 export interface ParseOptions {
@@ -76,6 +76,7 @@ function normalise(value: unknown, name: string, keepSentNulls: boolean): Snapsh
   const surface = respell(top, SURFACE, { snakeCase: !asSent, nulls: !(asSent && keepSentNulls) });
   assertSurface(surface, name);
   const snapshot = recordOf(surface, version);
+  if (version === undefined) assertMcpTools(snapshot.tools, name);
   plainSnapshots.add(snapshot);
   return snapshot;
 }

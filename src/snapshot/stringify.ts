@@ -1,7 +1,7 @@
 import { isObject, jsonEqual, type JsonObject } from "../schema/json.ts";
+import { escapeInvisible } from "../text/escape.ts";
 import { byCodePoint } from "../text/order.ts";
 import { coverageOf } from "./coverage.ts";
-import { escapeInvisible } from "./escape.ts";
 import { toRecording } from "./parse.ts";
 import type { Snapshot } from "./types.ts";
 import { LOCKFILE_VERSION } from "./validate.ts";

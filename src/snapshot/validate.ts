@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { McpDiffError } from "../errors.ts";
 import { isObject, type JsonObject } from "../schema/json.ts";
-import { quoted } from "./escape.ts";
-import type { Snapshot } from "./types.ts";
+import { quoted } from "../text/escape.ts";
+import type { Snapshot, Tool } from "./types.ts";
 
 /** The lockfile format that we read and write. */
 export const LOCKFILE_VERSION = "1";
@@ -50,6 +50,23 @@ export function assertSurface(
   const issue = v.safeParse(surfaceSchema(), surface, { abortEarly: true }).issues?.[0];
   if (issue !== undefined) throw describe(issue, name);
   if (surface.tools === undefined && !hasNoTools(surface)) throw notASurface(surface, name);
+}
+
+/**
+ * Refuses named things that keep their schemas elsewhere, such as function declarations or a list of servers. Read as
+ * odd tools, they would hide every break.
+ */
+export function assertMcpTools(tools: readonly Tool[], name: string): void {
+  if (tools.some((tool) => tool.inputSchema !== undefined)) return;
+  const key = ["parameters", "schema", "tools"].find((key) =>
+    tools.some((tool) => typeof tool[key] === "object")
+  );
+  if (key === undefined) return;
+  throw new McpDiffError(
+    "INVALID_TOOL",
+    `${name} does not hold MCP tools: its items have "${key}" and no "inputSchema".`,
+    SOURCES,
+  );
 }
 
 /** In a complete surface an absent key means none, but a saved `initialize` result has just not listed anything. */

@@ -1,4 +1,4 @@
-import { escapeInvisible } from "../../snapshot/escape.ts";
+import { escapeInvisible } from "../../text/escape.ts";
 
 /** Indented JSON that parses to the same value, yet hides nothing from a reader and commands no CI runner. */
 export function jsonDocument(value: unknown): string {
