@@ -1,5 +1,4 @@
-import type { Node } from "jsonc-parser";
-import { memberOf, treeOf } from "../snapshot/tree.ts";
+import { memberOf, type Node, treeOf } from "../snapshot/tree.ts";
 import { appendTo, type Layout, layoutOf, render, replace } from "./edit.ts";
 import { parseSettings, toAcceptance } from "./settings.ts";
 import type { Acceptance } from "./types.ts";
@@ -40,7 +39,7 @@ function append(text: string, entries: Acceptance[], layout: Layout): string {
   const root = treeOf(text);
   const list = memberOf(root, "accepted");
   if (list === undefined) return appendTo(text, root, [`"accepted": ${render(entries, layout)}`], layout);
-  if (list.type !== "array") return replace(text, list, entries, layout);
+  if (list.opener !== "[") return replace(text, list, entries, layout);
   return appendTo(text, list, entries.map((entry) => render(entry, layout)), layout);
 }
 

@@ -28,7 +28,7 @@ export function settingsSchema(): v.GenericSchema {
     $schema: optional(text(), "The address of this schema, for editors."),
     server: optional(server(), "The server, when the command line names none. ${VAR} is expanded."),
     servers: optional(text(), "The path of a client's config file, whose servers are all handled."),
-    lockfile: optional(text(), "The lockfile's path."),
+    lockfile: optional(text(), "The lockfile's path or REF:path. With servers, the folder of the lockfiles."),
     timeout: optional(
       v.pipe(v.number("a number of seconds"), v.gtValue(0, "more than 0")),
       "Seconds to wait for a server.",

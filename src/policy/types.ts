@@ -71,7 +71,7 @@ export interface Settings extends Policy {
   server?: ServerSetting;
   /** The path of a client's config file, as for `--servers`. Never set along with `server`. */
   servers?: string;
-  /** The lockfile's path. */
+  /** The lockfile's path or `REF:path`. With `servers`, the folder of the lockfiles. */
   lockfile?: string;
   /** Seconds to wait for a server, as for `--timeout`. */
   timeout?: number;

@@ -2,7 +2,8 @@ import { McpDiffError } from "../errors.ts";
 import { MAX_BYTES } from "../limits.ts";
 import { placeOf, tooLarge } from "./refusals.ts";
 
-type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+/** The encodings that we read, as `TextDecoder` names them. */
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
 /**
  * The text of a file in UTF-8 or UTF-16, less its byte order mark. Any other encoding is refused: a guess at a
@@ -30,7 +31,7 @@ function foreignFormat(bytes: Uint8Array): string | undefined {
 }
 
 /** Without a mark, the first character tells: it is ASCII in every file that we read. */
-function encodingOf([first, second]: Uint8Array): Encoding {
+export function encodingOf([first, second]: Uint8Array): Encoding {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
   if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return "utf-16be";
   return "utf-8";

@@ -3,7 +3,8 @@ import { MAX_BYTES, MAX_DEPTH } from "../limits.ts";
 import { type Json, nestsDeeperThan } from "../schema/json.ts";
 import { quoted } from "../text/escape.ts";
 import { placeOf, tooDeep, tooLarge } from "./refusals.ts";
-import { type Fault, scanDocuments, seemsTooDeep } from "./scan.ts";
+import { scanDocuments, seemsTooDeep } from "./scan.ts";
+import type { Fault } from "./tokens.ts";
 
 /** Above this many characters, nothing but brackets could exhaust the memory of `JSON.parse`. */
 const TRUSTED_LENGTH = 4_000_000;

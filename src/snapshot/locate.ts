@@ -1,7 +1,6 @@
-import type { Node } from "jsonc-parser";
 import { pointerKeys } from "../schema/json.ts";
 import { responseBody } from "./saved-response.ts";
-import { memberOf, treeOf } from "./tree.ts";
+import { memberOf, type Node, treeOf } from "./tree.ts";
 
 /** Gives the line of a place within an item, or of the nearest enclosing place that the file has. */
 export type LineFinder = (
@@ -21,29 +20,28 @@ export function createLineFinder(text: string): LineFinder {
   const body = responseBody(text, "The source");
   const root = treeOf(body);
   const surface = childOf(root, "result") ?? root;
-  const items = new Map(
+  const bareTools = surface.opener === "[" ? surface.children : [surface];
+  const itemsByType = new Map(
     Object.entries(LISTS).map(([type, { list, key }]) => {
-      const isBare = type === "tool" && childOf(surface, list) === undefined;
-      const bare = surface.type === "array" ? surface.children : [surface];
-      return [type, byKey(isBare ? bare : childOf(surface, list)?.children, key)];
+      const items = childOf(surface, list)?.children ?? (type === "tool" ? bareTools : []);
+      // Reversed, so that the first of several with one name stands for them all.
+      return [type, new Map(items.toReversed().map((item) => [stringOf(body, childOf(item, key)), item]))];
     }),
   );
   const lineStarts = [0, ...Array.from(body.matchAll(/\r\n|\r|\n/g), (end) => end.index + end[0].length)];
 
   return ({ type, name }, pointer) => {
-    const named = name === null ? undefined : items.get(type)?.get(name);
-    const item = name === null ? surface : named?.parent?.parent;
+    const item = name === null ? surface : itemsByType.get(type)?.get(name);
     if (item === undefined) return undefined;
     const place = descend(item, pointerKeys(pointer));
     // An item's opening brace says less than the line that names it.
-    const node = place === item ? named ?? item : place;
-    return lineAt(lineStarts, (node.parent?.type === "property" ? node.parent : node).offset);
+    const named = place === item ? childOf(item, LISTS[type]?.key ?? "") : undefined;
+    return lineAt(lineStarts, (named ?? place).start);
   };
 }
 
-/** The node of each item's key, by its value. The first of several with one key stands for them all. */
-function byKey(items: Node[] = [], key: string): Map<unknown, Node | undefined> {
-  return new Map(items.map((item) => childOf(item, key)).reverse().map((node) => [node?.value, node]));
+function stringOf(text: string, node: Node | undefined): string | undefined {
+  return node?.opener === '"' ? JSON.parse(text.slice(node.offset, node.end)) : undefined;
 }
 
 function descend(item: Node, keys: string[]): Node {
@@ -58,7 +56,7 @@ function descend(item: Node, keys: string[]): Node {
 
 /** Pointers use MCP's spelling, where the file may use the Python SDK's. */
 function childOf(node: Node, key: string): Node | undefined {
-  if (node.type === "array") return node.children?.[Number(key)];
+  if (node.opener === "[") return node.children[Number(key)];
   return memberOf(node, key) ??
     memberOf(node, key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`));
 }

@@ -42,24 +42,33 @@ const WIRE_NAMES = new Map([
   ["last_modified", "lastModified"],
 ]);
 
-/** An object as MCP spells it. One that needs no change is returned itself. */
+/** An object as MCP spells it. One that needs no change is returned itself, having cost no allocation. */
 export function respell(object: JsonObject, shape: Shape, respelling: Respelling): JsonObject {
-  let result = respellKeys(object, respelling);
-  for (const [key, inner] of Object.entries(shape)) {
+  let result = needsRespelling(object, respelling) ? respellKeys(object, respelling) : object;
+  for (const key in shape) {
     const member = result[key];
     if (member === undefined) continue;
-    const respellOne = (value: Json): Json => isObject(value) ? respell(value, inner, respelling) : value;
-    const respelled = Array.isArray(member) ? mapIfChanged(member, respellOne) : respellOne(member);
+    const respelled = respellMember(member, shape[key] ?? {}, respelling);
     if (respelled !== member) result = { ...result, [key]: respelled };
   }
   return result;
 }
 
-function respellKeys(object: JsonObject, { snakeCase, nulls }: Respelling): JsonObject {
-  const keys = Object.keys(object);
-  if (!keys.some((key) => (nulls && object[key] === null) || (snakeCase && WIRE_NAMES.has(key)))) {
-    return object;
+function respellMember(member: Json, shape: Shape, respelling: Respelling): Json {
+  if (isObject(member)) return respell(member, shape, respelling);
+  if (!Array.isArray(member)) return member;
+  const items = member.map((item) => respellMember(item, shape, respelling));
+  return items.every((item, index) => item === member[index]) ? member : items;
+}
+
+function needsRespelling(object: JsonObject, { snakeCase, nulls }: Respelling): boolean {
+  for (const key in object) {
+    if ((nulls && object[key] === null) || (snakeCase && WIRE_NAMES.has(key))) return true;
   }
+  return false;
+}
+
+function respellKeys(object: JsonObject, { snakeCase, nulls }: Respelling): JsonObject {
   const members = new Map(Object.entries(object).filter(([, value]) => !nulls || value !== null));
   // Some servers really send `meta`, so it stands for `_meta` only here, among other signs of a dump.
   for (const [from, to] of snakeCase ? [...WIRE_NAMES, ["meta", "_meta"] as const] : []) {
@@ -68,9 +77,4 @@ function respellKeys(object: JsonObject, { snakeCase, nulls }: Respelling): Json
     members.delete(from);
   }
   return Object.fromEntries(members);
-}
-
-function mapIfChanged(items: Json[], change: (item: Json) => Json): Json[] {
-  const changed = items.map(change);
-  return changed.every((item, index) => item === items[index]) ? items : changed;
 }

@@ -126,6 +126,14 @@ describe("finding a line", () => {
     expect(lineOf(`\ufeff// note\r\n${OURS.replaceAll("\n", "\r\n")}`, type, name, pointer)).toBe(expected);
   });
 
+  test("is not troubled by deep nesting in a part that reading passed over", () => {
+    const text = `{"trace": ${"[".repeat(50_000)}${
+      "]".repeat(50_000)
+    }, "result": {"tools": [\n{"name": "t"}]}}`;
+    expect(parseSnapshot(text).tools).toEqual([{ name: "t" }]);
+    expect(createLineFinder(text)({ type: "tool", name: "t" }, "")).toBe(2);
+  });
+
   test("works in every shape of source", () => {
     const pretty = (value) => JSON.stringify(value, null, 1);
     const dump = pretty([WIPE, SEARCH]).replaceAll("inputSchema", "input_schema");
