@@ -1,6 +1,6 @@
 // Makes npm/: the library with its types, and both commands.
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { extract } from "tar";
 import { bundleCommands } from "./lib/bundle.ts";
 import { NOTICES_FILE, thirdPartyNotices } from "./lib/licences.ts";
@@ -9,12 +9,19 @@ import { DENO, run } from "./lib/run.ts";
 
 const out = fromRoot("npm");
 
-/** `deno pack` makes a whole package, but without `bin` or dependencies: only its code is wanted. */
+/** The modules that mod.ts reaches, as paths from the root without their extension. */
+function libraryModules(): Set<string> {
+  const { modules }: { modules: { local?: string }[] } = JSON.parse(run(DENO, ["info", "--json", "mod.ts"]));
+  const paths = modules.flatMap(({ local }) => local ? [relative(fromRoot(), local)] : []);
+  return new Set(paths.map((path) => path.replaceAll(sep, "/").replace(/\.ts$/, "")));
+}
+
+/** `deno pack` also packs the command line and a manifest without `bin`: only the library is taken. */
 function buildLibrary(scratch: string): void {
   const file = join(scratch, "library.tgz");
   run(DENO, ["pack", "--allow-dirty", "--no-source-maps", "--output", file]);
-  const isLibrary = (path: string): boolean =>
-    /\.(js|d\.ts)$/.test(path) && !/^package\/(cli\.|evolution\.)/.test(path);
+  const modules = libraryModules();
+  const isLibrary = (path: string): boolean => modules.has(path.replace(/^package\/|\.(js|d\.ts)$/g, ""));
   extract({ file, cwd: out, strip: 1, sync: true, filter: isLibrary });
 }
 
