@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { McpDiffError } from "../errors.ts";
+import type { ServerSetting } from "../policy/types.ts";
+import { splitCommandLine } from "./command-line.ts";
+import { applyFlags, type ServerFlags } from "./flags.ts";
+import { maskWords } from "./secrets/words.ts";
+import type { HttpServer, Server, StdioServer } from "./server.ts";
+import { expandServer } from "./template.ts";
+import { createExpander } from "./variables.ts";
+
+export { applyFlags, type ServerFlags };
+
+/** Whether a word is a URL, or starts with a variable that holds one. */
+function isUrl(word: string): boolean {
+  const start = /^\$\{[^{}]*\}/.exec(word)?.[0];
+  return /^https?:\/\//i.test(start === undefined ? word : createExpander().expand(start));
+}
+
+function fromWords(given: readonly string[], folder: string): StdioServer | HttpServer {
+  const [first = ""] = given;
+  if (isUrl(first) && given.length === 1) return { url: first };
+  if (isUrl(first)) {
+    throw new McpDiffError(
+      "USAGE_ERROR",
+      "The server's URL is followed by more words.",
+      "Put options before the URL.",
+    );
+  }
+  const isLine = given.length === 1 && /\s/.test(first) && !existsSync(resolve(folder, first));
+  const words = isLine ? splitCommandLine(first) : given;
+  const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
+  const [command, ...args] = start === -1 ? [] : words.slice(start);
+  if (!command) {
+    throw new McpDiffError(
+      "USAGE_ERROR",
+      "The server's command is empty.",
+      "Give a command line or an http(s) URL.",
+    );
+  }
+  // As in a shell, `NAME=value` words in front are the command's environment.
+  const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
+  return { command, args, env, label: maskWords(words).join(" ") };
+}
+
+/** The server that a command line names: a URL, a command's words, or one string that holds a whole command. */
+export function serverFromWords(words: readonly string[], flags: ServerFlags): Server {
+  const server = fromWords(words, flags.cwd ?? ".");
+  // A command's words are the server's own, so nothing in them is expanded.
+  return applyFlags("url" in server ? expandServer(server, createExpander(), ".") : server, flags);
+}
+
+/** The server that the settings file in `folder` names. A command runs in that folder. */
+export function serverFromSettings(setting: ServerSetting, flags: ServerFlags, folder: string): Server {
+  const template = typeof setting === "string" || Array.isArray(setting)
+    ? fromWords([setting].flat(), folder)
+    : setting;
+  return applyFlags(expandServer(template, createExpander(), folder), flags);
+}

@@ -1,0 +1,45 @@
+import { reveal } from "../text/hidden.ts";
+import { describeServer } from "./describe.ts";
+import { createIntake, type Intake } from "./intake.ts";
+import { maskerFor } from "./secrets/collect.ts";
+import type { Masker } from "./secrets/masker.ts";
+import type { Server, SnapshotOptions } from "./server.ts";
+
+/** What the parts of one snapshot share. */
+export interface Context {
+  /** The server's command line or URL, safe to put in a message. */
+  label: string;
+  masker: Masker;
+  intake: Intake;
+  /** Outside text as one short line that is safe to put in a message. None reaches a message any other way. */
+  quote(text: string, length?: number): string;
+  /** Logs outside text behind a prefix of ours. Absent when nobody listens. */
+  log?: (prefix: string, text: string) => void;
+  warn(message: string): void;
+}
+
+const LOG_LINE_LENGTH = 2_000;
+
+/** Text is masked this far past where it will be cut, so that a cut never leaves half a secret. */
+const SECRET_MARGIN = 8_192;
+
+/** The context of one snapshot of a server. */
+export function createContext(server: Server, { onLog, onWarning }: SnapshotOptions): Context {
+  const masker = maskerFor(server);
+  const quote = (text: string, length = 300): string => {
+    // Masked again after `reveal`, which spells out text that was hidden.
+    const shown = masker.message(reveal(masker.message(text.slice(0, length + SECRET_MARGIN))));
+    const line = shown.replace(/\n/g, " ").trimEnd();
+    return line.length > length ? `${line.slice(0, length)}…` : line;
+  };
+  return {
+    get label(): string {
+      return reveal(masker.listing(describeServer(server))).replaceAll("\n", " ");
+    },
+    masker,
+    intake: createIntake(),
+    quote,
+    log: onLog && ((prefix, text) => onLog(`${prefix} ${quote(text, LOG_LINE_LENGTH)}`)),
+    warn: (message) => onWarning?.(message),
+  };
+}

@@ -1,0 +1,114 @@
+import process from "node:process";
+import { McpDiffError } from "../errors.ts";
+import type { HttpServer, OAuthCredentials, Server, StdioServer } from "./server.ts";
+import { expandCredentials } from "./template.ts";
+import { createExpander, type Expander } from "./variables.ts";
+
+/** The flags that say how to reach a server. `${VAR}` is expanded in each. */
+export interface ServerFlags {
+  header?: string[];
+  env?: string[];
+  cwd?: string;
+  oauthClientId?: string;
+  oauthClientSecret?: string;
+  oauthIssuer?: string;
+  oauthScope?: string;
+}
+
+const SECRET_VARIABLE = "MCP_DIFF_OAUTH_CLIENT_SECRET";
+
+function usage(message: string, remedy: string): McpDiffError {
+  return new McpDiffError("USAGE_ERROR", message, remedy);
+}
+
+// A malformed value is not quoted back, since it may be the secret itself.
+function pairsOf(
+  values: string[],
+  shape: RegExp,
+  flag: string,
+  example: string,
+  expander: Expander,
+): [string, string][] {
+  return values.map((text) => {
+    const [, name, value = ""] = shape.exec(text) ?? [];
+    if (name !== undefined) return [name, expander.expand(value)];
+    throw usage(`A value of ${flag} is not a name and a value.`, `Write it as ${flag} ${example}.`);
+  });
+}
+
+function hasOAuth({ oauthClientId, oauthClientSecret, oauthIssuer, oauthScope }: ServerFlags): boolean {
+  return (oauthClientId ?? oauthClientSecret ?? oauthIssuer ?? oauthScope) !== undefined;
+}
+
+function credentialsOf(
+  flags: ServerFlags,
+  earlier: OAuthCredentials | undefined,
+  expander: Expander,
+): OAuthCredentials {
+  const { oauthClientId = "", oauthClientSecret = "", oauthIssuer: issuer, oauthScope: scope } = flags;
+  const given = expandCredentials(
+    { clientId: oauthClientId, clientSecret: oauthClientSecret, issuer, scope },
+    expander,
+  );
+  expander.finish();
+  const clientId = given.clientId || earlier?.clientId;
+  const clientSecret = given.clientSecret || earlier?.clientSecret || process.env[SECRET_VARIABLE];
+  if (clientId && clientSecret) {
+    return {
+      clientId,
+      clientSecret,
+      issuer: given.issuer ?? earlier?.issuer,
+      scope: given.scope ?? earlier?.scope,
+    };
+  }
+  throw usage(
+    `The OAuth client's ${clientId ? "secret" : "id"} is missing.`,
+    `Give --oauth-client-id, and --oauth-client-secret or the variable ${SECRET_VARIABLE}.`,
+  );
+}
+
+function withHttpFlags(server: HttpServer, flags: ServerFlags, expander: Expander): HttpServer {
+  if (flags.env?.length || flags.cwd !== undefined) {
+    throw usage(
+      "--env and --cwd apply to a command, and this server is a URL.",
+      "Use --header to send it a value.",
+    );
+  }
+  const headers = pairsOf(
+    flags.header ?? [],
+    /^\s*([^\s:]+)\s*:\s*(.*)$/s,
+    "--header",
+    "'Name: value'",
+    expander,
+  );
+  return {
+    ...server,
+    headers: Object.fromEntries([...Object.entries(server.headers ?? {}), ...headers]),
+    oauth: hasOAuth(flags) ? credentialsOf(flags, server.oauth, expander) : server.oauth,
+  };
+}
+
+function withStdioFlags(server: StdioServer, flags: ServerFlags, expander: Expander): StdioServer {
+  if (flags.header?.length || hasOAuth(flags)) {
+    throw usage(
+      "--header and --oauth-* apply to a URL, and this server is a command.",
+      "Use --env to give it a value.",
+    );
+  }
+  const env = pairsOf(flags.env ?? [], /^([^\s=]+)=(.*)$/s, "--env", "NAME=value", expander);
+  return {
+    ...server,
+    env: Object.fromEntries([...Object.entries(server.env ?? {}), ...env]),
+    cwd: flags.cwd === undefined ? server.cwd : expander.expand(flags.cwd),
+  };
+}
+
+/** The server with the flags laid over it. A flag that cannot apply to it is an error, never ignored. */
+export function applyFlags(server: Server, flags: ServerFlags): Server {
+  if ("transport" in server) return server;
+  const expander = createExpander();
+  const flagged = "url" in server
+    ? withHttpFlags(server, flags, expander)
+    : withStdioFlags(server, flags, expander);
+  return { ...flagged, masked: { ...server.masked, ...expander.finish() } };
+}

@@ -1,0 +1,123 @@
+import { Buffer } from "node:buffer";
+import { unescape } from "node:querystring";
+import { McpDiffError } from "../../errors.ts";
+import type { Context } from "../context.ts";
+import { maskWords } from "../secrets/words.ts";
+import type { HttpServer } from "../server.ts";
+import { type Fetch, networkError } from "./network.ts";
+
+/** A server's address, and a `fetch` that takes its credentials there and nowhere else. */
+export interface Endpoint {
+  url: URL;
+  fetch: Fetch;
+}
+
+const MAX_REDIRECTS = 5;
+
+function parseUrl(context: Context, text: string): URL {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new McpDiffError(
+    "USAGE_ERROR",
+    `${context.label} is not a valid http or https URL.`,
+    "Give the server's whole address, as in https://example.com/mcp.",
+  );
+}
+
+function headersOf(context: Context, server: HttpServer, url: URL): Headers {
+  const headers = new Headers();
+  if (url.username !== "" || url.password !== "") {
+    const basic = `Basic ${
+      Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString("base64")
+    }`;
+    context.masker.add(basic, "authorization");
+    headers.set("authorization", basic);
+    url.username = url.password = "";
+  }
+  for (const [name, value] of Object.entries(server.headers ?? {})) {
+    try {
+      headers.set(name, value);
+    } catch {
+      throw new McpDiffError(
+        "USAGE_ERROR",
+        `The header "${context.quote(name)}" has a character that HTTP does not allow in its name or value.`,
+        "Look for a line break, or a character outside ASCII.",
+      );
+    }
+  }
+  return headers;
+}
+
+function redirectTarget(response: Response, from: URL): URL | undefined {
+  const location = response.headers.get("location");
+  if (
+    ![301, 302, 303, 307, 308].includes(response.status) || !location || !URL.canParse(location, from.href)
+  ) return;
+  const target = new URL(location, from);
+  // A server behind a proxy that ends TLS believes itself to be on plain HTTP.
+  if (from.protocol === "https:" && target.host === from.host) target.protocol = "https:";
+  target.username = target.password = "";
+  return target;
+}
+
+/** The endpoint of a server. Throws if its URL or a header is invalid. */
+export function endpointOf(context: Context, server: HttpServer, fetch: Fetch): Endpoint {
+  const url = parseUrl(context, String(server.url));
+  const own = headersOf(context, server, url);
+  const hasCredentials = [...own].length > 0 || server.oauth !== undefined ||
+    maskWords([url.href])[0] !== url.href || Object.keys(server.masked ?? {}).length > 0;
+  const reached = new Set([url.origin]);
+  let token: Promise<string> | undefined;
+
+  /** Another origin is followed to only with nothing to lose: no credentials, no session, no TLS. */
+  function checkRedirect(from: URL, target: URL, headers: Headers): void {
+    const isSafe = !hasCredentials && !headers.has("mcp-session-id") &&
+      ["https:", from.protocol].includes(target.protocol);
+    if (isSafe) reached.add(target.origin);
+    if (reached.has(target.origin)) return;
+    throw new McpDiffError(
+      "CONNECTION_FAILED",
+      `${context.label} redirects to another origin, ${context.quote(target.origin + target.pathname)}. ` +
+        "Nothing was sent there.",
+      "If you trust that address, give it as the server's URL.",
+    );
+  }
+
+  async function follow(start: URL, init: RequestInit, bearer: string | undefined): Promise<Response> {
+    const headers = new Headers(init.headers);
+    own.forEach((value, name) => headers.set(name, value));
+    if (bearer !== undefined) headers.set("authorization", `Bearer ${bearer}`);
+    for (let from = start, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const response = await fetch(from, { ...init, headers: [...headers] }).catch((error) => {
+        throw networkError(context, error);
+      });
+      const target = redirectTarget(response, from);
+      if (target === undefined) return response;
+      await response.body?.cancel();
+      checkRedirect(from, target, headers);
+      from = target;
+    }
+    throw new McpDiffError(
+      "CONNECTION_FAILED",
+      `${context.label} redirects more than ${MAX_REDIRECTS} times.`,
+      "Give the address that finally answers as the server's URL.",
+    );
+  }
+
+  return {
+    url,
+    async fetch(target, init = {}): Promise<Response> {
+      const used = token;
+      const response = await follow(new URL(target), init, await used);
+      const { oauth } = server;
+      if (response.status !== 401 || oauth === undefined) return response;
+      await response.body?.cancel();
+      // Requests that are refused together share one new token.
+      if (token === used) {
+        token = import("./oauth.ts").then(({ requestToken }) =>
+          requestToken(context, fetch, url, oauth, response)
+        );
+      }
+      return follow(new URL(target), init, await token);
+    },
+  };
+}

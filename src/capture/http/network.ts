@@ -1,0 +1,91 @@
+import process from "node:process";
+import { McpDiffError } from "../../errors.ts";
+import type { Context } from "../context.ts";
+import { messageOf } from "../protocol/connection.ts";
+import { within } from "../within.ts";
+
+/** `fetch`, as the SDK calls it. */
+export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+/** Plain HTTP with retries. It follows no redirect and adds no header. */
+export interface Network {
+  fetch: Fetch;
+  /** Aborts whatever is under way. */
+  close(): Promise<void>;
+}
+
+const MAX_RETRIES = 3;
+const FIRST_DELAY_MS = 250;
+const LONGEST_DELAY_MS = 30_000;
+
+/** Bun and Deno honour the proxy variables by themselves. Node's `fetch` needs an agent. */
+async function proxyAware(): Promise<Network> {
+  const { HTTP_PROXY, HTTPS_PROXY, http_proxy, https_proxy } = process.env;
+  const hasProxy = Boolean(HTTP_PROXY || HTTPS_PROXY || http_proxy || https_proxy);
+  if (!hasProxy || "Bun" in globalThis || "Deno" in globalThis) {
+    return { fetch: (url, init) => fetch(url, init), close: () => Promise.resolve() };
+  }
+  const undici = await import("undici");
+  const withScheme = (proxy = ""): string =>
+    proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`;
+  const dispatcher = new undici.EnvHttpProxyAgent({
+    httpProxy: withScheme(http_proxy || HTTP_PROXY),
+    httpsProxy: withScheme(https_proxy || HTTPS_PROXY),
+    // Many proxies refuse CONNECT to any port but 443.
+    proxyTunnel: false,
+  });
+  const send = undici.fetch as unknown as (url: string | URL, init: object) => Promise<Response>;
+  return { fetch: (url, init) => send(url, { ...init, dispatcher }), close: () => dispatcher.destroy() };
+}
+
+function retryDelay(response: Response, retries: number): number {
+  const header = response.headers.get("retry-after")?.trim() ?? "";
+  const asked = /^\d+(?:\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return Number.isNaN(asked) ? FIRST_DELAY_MS * 2 ** retries : Math.max(asked, 0);
+}
+
+/** The error for a connection that could not be made, or broke. */
+export function networkError(context: Context, error: unknown, target = context.label): McpDiffError {
+  let root = error;
+  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  if (root instanceof AggregateError) root = root.errors[0];
+  const code = (root as { code?: unknown } | undefined)?.code;
+  const text = messageOf(root);
+  const cause = typeof code === "string" && !text.includes(code) ? `${text} (${code})` : text;
+  return new McpDiffError(
+    "CONNECTION_FAILED",
+    `The connection to ${target} failed: ${context.quote(cause)}`,
+    /certificate|_CERT/i.test(cause)
+      ? "If a private CA signed its certificate, set NODE_EXTRA_CA_CERTS (DENO_CERT under Deno) to the CA's PEM file."
+      : "Check the URL, that the server is running, and HTTPS_PROXY, HTTP_PROXY and NO_PROXY.",
+  );
+}
+
+/** Opens the network for one snapshot. */
+export async function openNetwork(context: Context): Promise<Network> {
+  const base = await proxyAware();
+  const inFlight = new Set<AbortController>();
+  let closed = false;
+  return {
+    async fetch(url, init): Promise<Response> {
+      const controller = new AbortController();
+      inFlight.add(controller);
+      if (closed) controller.abort();
+      for (let retries = 0;; retries++) {
+        const response = await base.fetch(url, { ...init, redirect: "manual", signal: controller.signal });
+        context.log?.("http:", `${response.status} for ${init?.method ?? "GET"} ${url}`);
+        if (response.status !== 429 && response.status !== 503) return response;
+        const delay = retryDelay(response, retries);
+        if (retries === MAX_RETRIES || delay > LONGEST_DELAY_MS) return response;
+        await response.body?.cancel();
+        controller.signal.throwIfAborted();
+        await within(delay, new Promise((resolve) => controller.signal.onabort = resolve));
+      }
+    },
+    close(): Promise<void> {
+      closed = true;
+      for (const controller of inFlight) controller.abort();
+      return base.close();
+    },
+  };
+}

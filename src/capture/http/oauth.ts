@@ -1,0 +1,87 @@
+// @ts-types="@modelcontextprotocol/sdk/client/auth-extensions"
+import { ClientCredentialsProvider } from "@modelcontextprotocol/sdk/client/auth-extensions.js";
+// @ts-types="@modelcontextprotocol/sdk/client/auth"
+import {
+  discoverAuthorizationServerMetadata,
+  discoverOAuthProtectedResourceMetadata,
+  extractWWWAuthenticateParams,
+  fetchToken,
+  selectResourceURL,
+} from "@modelcontextprotocol/sdk/client/auth.js";
+import { Buffer } from "node:buffer";
+import { McpDiffError } from "../../errors.ts";
+import type { Context } from "../context.ts";
+import { messageOf } from "../protocol/connection.ts";
+import type { OAuthCredentials } from "../server.ts";
+import { textOf } from "./body.ts";
+import { type Fetch, networkError } from "./network.ts";
+
+/** The SDK reads whole bodies, so they pass through the limits first. */
+function bounded(context: Context, fetch: Fetch): Fetch {
+  return async (url, init) => {
+    const response = await fetch(url, init).catch((error) => {
+      throw networkError(context, error, context.quote(new URL(url).origin));
+    });
+    const text = await textOf(response, context.intake);
+    return new Response(text === "" ? null : text, {
+      status: response.status,
+      headers: [...response.headers],
+    });
+  };
+}
+
+/** A server must not choose where the secret goes: it could name an authorization server of its own. */
+function trustedIssuer(context: Context, url: URL, named: string): string {
+  if (URL.canParse(named) && new URL(named).origin === url.origin) return named;
+  throw new McpDiffError(
+    "UNAUTHORIZED",
+    `The server names ${
+      context.quote(named)
+    } as its authorization server. The client secret was not sent there.`,
+    "If that is the right one, pass it as --oauth-issuer.",
+  );
+}
+
+/** Gets an access token by the client credentials grant, after the server at `url` answered with `challenge`. */
+export async function requestToken(
+  context: Context,
+  fetch: Fetch,
+  url: URL,
+  { clientId, clientSecret, issuer, scope }: OAuthCredentials,
+  challenge: Response,
+): Promise<string> {
+  const fetchFn = bounded(context, fetch);
+  context.masker.add(Buffer.from(`${clientId}:${clientSecret}`, "latin1").toString("base64"), "secret");
+  try {
+    const asked = extractWWWAuthenticateParams(challenge);
+    const resource = await discoverOAuthProtectedResourceMetadata(url, asked, fetchFn).catch(() => undefined);
+    const expectedIssuer = issuer ??
+      trustedIssuer(context, url, resource?.authorization_servers?.[0] ?? url.origin);
+    const provider = new ClientCredentialsProvider({
+      clientId,
+      clientSecret,
+      expectedIssuer,
+      scope: scope ?? asked.scope ?? resource?.scopes_supported?.join(" "),
+    });
+    // This throws if the server asks for a token that is meant for another.
+    await selectResourceURL(url, provider, resource);
+    const metadata = await discoverAuthorizationServerMetadata(expectedIssuer, { fetchFn });
+    const tokens = await fetchToken(provider, expectedIssuer, {
+      metadata,
+      resource: resource?.resource,
+      fetchFn,
+    });
+    context.masker.add(tokens.access_token, "token");
+    return tokens.access_token;
+  } catch (error) {
+    if (error instanceof McpDiffError) throw error;
+    const { errorCode = "" } = error as { errorCode?: string };
+    throw new McpDiffError(
+      "UNAUTHORIZED",
+      `Could not get an OAuth token for ${context.label}: ${
+        context.quote(`${errorCode} ${messageOf(error)}`.trim())
+      }`,
+      "Check the client's id and secret, --oauth-issuer and --oauth-scope.",
+    );
+  }
+}

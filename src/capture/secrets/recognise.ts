@@ -1,0 +1,34 @@
+/** What stands in for a secret. */
+export const MASK = "***";
+
+const SECRET_WORD =
+  /(?:token|secret|password|passwd|passphrase|(?:api|access|private|license)key)$|^(?:keys?|secrets|pass|pwd|pat|dsn|sig|signature|auth|authorization|bearer|cookie|credentials?|jwt)$/;
+
+// `--token-file` and `AUTH_URL` say where a secret is, and are none themselves.
+const HARMLESS_LAST_WORD =
+  /^(?:file|path|dir|sock|url|uri|endpoint|host|port|name|field|type|mode|method|env|var|limit|ttl|version)$/;
+
+/** Whether a flag, variable, header or query parameter is named like a secret. */
+export function isSecretName(name: string): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/[a-z]+/g) ?? [];
+  if (name === "PWD" || words[0] === "no" || HARMLESS_LAST_WORD.test(words.at(-1) ?? "")) return false;
+  return words.some((word) => SECRET_WORD.test(word));
+}
+
+/** Whether a value looks generated, as keys are, and not like a word, a path or a version. */
+export function looksGenerated(value: string): boolean {
+  if (!/^[\w+=~-][\w+/=.~-]{19,}$/.test(value)) return false;
+  if (/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value)) return true;
+  return value.split(/[^a-z\d]/i).some((run) => run.length >= 16 && /\d/.test(run) && /[a-z]/i.test(run));
+}
+
+/** Whether a value would not turn up in ordinary text by chance, as `postgres` or `test` would. */
+export function isDistinctive(value: string): boolean {
+  return value.length >= 8 && !/^[A-Za-z][a-z_]{0,10}$|^[.~]?(?:\/[\w.-]+)+$/.test(value);
+}
+
+/** Whether a value only refers to a variable, as in `Bearer ${TOKEN}`. */
+export function isReference(value: string): boolean {
+  const reference = value.replace(/^(?:bearer|basic|token) /i, "");
+  return /^(?:\$\{(?:env:|input:)?[\w.-]+(?::-(?:\*\*\*)?)?\}:?)+$|^\$[A-Z_]+$/.test(reference);
+}

@@ -1,0 +1,126 @@
+import { McpDiffError } from "../errors.ts";
+import type { Snapshot } from "../snapshot/types.ts";
+import { type Context, createContext } from "./context.ts";
+import { describeServer } from "./describe.ts";
+import { type Connection, messageOf, type Receiver } from "./protocol/connection.ts";
+import { isStateless, openSession, type Session } from "./protocol/handshake.ts";
+import { createRpc } from "./protocol/rpc.ts";
+import { connectSupplied } from "./protocol/supplied.ts";
+import { readSurface } from "./protocol/surface.ts";
+import type { Server, SnapshotOptions } from "./server.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 60;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+async function connect(context: Context, server: Server, receiver: Receiver): Promise<Connection> {
+  if ("transport" in server) return connectSupplied(context, server.transport, receiver);
+  if ("url" in server) return (await import("./http/connect.ts")).connectHttp(context, server, receiver);
+  return (await import("./stdio/connect.ts")).connectStdio(context, server, receiver);
+}
+
+function checkArguments(server: Server, timeout: number): void {
+  const ways = ["command", "url", "transport"].filter((way) => way in Object(server));
+  if (ways.length !== 1) {
+    throw new McpDiffError(
+      "USAGE_ERROR",
+      "A server needs exactly one of command, url and transport.",
+      'Pass, for example, { command: "node", args: ["server.js"] }.',
+    );
+  }
+  if (!(timeout > 0)) {
+    throw new McpDiffError(
+      "USAGE_ERROR",
+      `The timeout is ${timeout}.`,
+      "Give a number of seconds above zero.",
+    );
+  }
+}
+
+function cancelled(): McpDiffError {
+  return new McpDiffError("INTERRUPTED", "The snapshot was cancelled.", "Run it again.");
+}
+
+function timedOut(seconds: number, methods: string[]): McpDiffError {
+  return new McpDiffError(
+    "SERVER_TIMEOUT",
+    `Timed out after ${seconds} s waiting for the server${
+      methods.length > 0 ? ` to answer ${methods.join(", ")}` : ""
+    }.`,
+    "If it is only slow, raise --timeout. Otherwise check that it is an MCP server; --verbose shows the exchange.",
+  );
+}
+
+function explained(context: Context, error: unknown, connection: Connection | undefined): McpDiffError {
+  const diagnostics = connection?.diagnostics?.() ?? "";
+  if (error instanceof McpDiffError) {
+    return new McpDiffError(error.code, error.message + diagnostics, error.remedy);
+  }
+  return new McpDiffError(
+    "CONNECTION_FAILED",
+    `Could not list ${context.label}: ${context.quote(messageOf(error))}${diagnostics}`,
+    "Check how the server is given. --verbose shows the exchange.",
+  );
+}
+
+/** Connects, lists and disconnects. Undefined when the server died of being asked in the stateless era. */
+async function listOnce(
+  context: Context,
+  server: Server,
+  { protocolVersion, signal }: SnapshotOptions,
+  limit: { seconds: number; endsAt: number },
+): Promise<Snapshot | undefined> {
+  let connection: Connection | undefined;
+  let session: Session | undefined;
+  const rpc = createRpc(context, async (message) => await connection?.send(message));
+  const interrupt = (): void => rpc.fail(cancelled());
+  const wait = Math.min(limit.endsAt - Date.now(), LONGEST_TIMER_MS);
+  const timer = setTimeout(() => rpc.fail(timedOut(limit.seconds, rpc.waitingFor())), wait);
+  signal?.addEventListener("abort", interrupt);
+  try {
+    if (signal?.aborted) throw cancelled();
+    connection = await connect(context, server, rpc);
+    session = await openSession(context, rpc, connection, protocolVersion);
+    return await readSurface(context, rpc, session, describeServer(server));
+  } catch (error) {
+    const exited = error instanceof McpDiffError && error.code === "SERVER_EXITED";
+    if (exited && session === undefined && isStateless(protocolVersion)) return undefined;
+    throw explained(context, error, connection);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", interrupt);
+    // Stops the lists that are still paging when another has failed.
+    interrupt();
+    await connection?.close();
+  }
+}
+
+/**
+ * Lists a server's whole surface: tools, prompts, resources, templates, capabilities and instructions. It never
+ * calls a tool, and a process that it started is gone when it settles. It rejects with an `McpDiffError` rather
+ * than return part of a list.
+ *
+ * ```ts
+ * import { snapshot } from "@mcp-diff/mcp-diff";
+ *
+ * const { tools } = await snapshot({ command: "node", args: ["examples/notes-v1.mjs"] });
+ * console.log(tools.map((tool) => tool.name));
+ * ```
+ */
+export async function snapshot(server: Server, options: SnapshotOptions = {}): Promise<Snapshot> {
+  const seconds = options.timeout ?? DEFAULT_TIMEOUT_SECONDS;
+  checkArguments(server, seconds);
+  const context = createContext(server, options);
+  const limit = { seconds, endsAt: Date.now() + seconds * 1000 };
+  let surface = await listOnce(context, server, options, limit);
+  // The one case that takes a second start. Without a preferred revision there is no third.
+  while (surface === undefined) surface = await listOnce(context, server, { signal: options.signal }, limit);
+
+  const wanted = options.protocolVersion;
+  if (wanted !== undefined && isStateless(wanted) !== isStateless(surface.protocolVersion)) {
+    context.warn(
+      `The server no longer speaks protocol ${context.quote(wanted)}, so it was listed in ` +
+        `${context.quote(surface.protocolVersion ?? "")}. A server can list differently in each.`,
+    );
+  }
+  return surface;
+}

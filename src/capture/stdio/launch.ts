@@ -1,0 +1,58 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import process from "node:process";
+import type { StdioServer } from "../server.ts";
+import { within } from "../within.ts";
+import { environmentOf } from "./environment.ts";
+import { guard } from "./shutdown.ts";
+import { watchTree } from "./tree.ts";
+
+/** A started server. */
+export interface Launched {
+  child: ChildProcessWithoutNullStreams;
+  /** Ends its whole process tree. */
+  stop(): Promise<void>;
+}
+
+/** How long a server has to end by itself before it is killed. */
+const GRACE_MS = 300;
+
+/** Starts a server without a shell, in a process group of its own. A failure to start is its `error` event. */
+export async function launch(server: StdioServer): Promise<Launched> {
+  const isWindows = process.platform === "win32";
+  // `npx` and its kind are `.cmd` files on Windows, which need cmd.exe and its quoting.
+  const start = isWindows ? (await import("cross-spawn")).default as typeof spawn : spawn;
+  const tree = watchTree();
+  const child = start(server.command, [...server.args ?? []], {
+    cwd: server.cwd,
+    env: { ...environmentOf(server), ...tree.mark },
+    detached: !isWindows,
+    windowsHide: true,
+  });
+  const { pid } = child;
+  if (pid === undefined) return { child, stop: () => Promise.resolve() };
+
+  const exited = new Promise((resolve) => child.once("exit", resolve));
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  let killed = false;
+  let stopping: Promise<void> | undefined;
+
+  function signal(name: "SIGTERM" | "SIGKILL", root: number): void {
+    if (!killed) tree.signal(root, name, child.exitCode === null && child.signalCode === null);
+    killed ||= name === "SIGKILL";
+  }
+  const kill = (): void => signal("SIGKILL", pid);
+  const stop = (): Promise<void> =>
+    stopping ??= (async () => {
+      signal("SIGTERM", pid);
+      // `docker run` passes on the end of input, where its container may ignore the signal.
+      child.stdin.destroy();
+      await within(GRACE_MS, closed);
+      kill();
+      await within(GRACE_MS, exited);
+      child.stdout.destroy();
+      child.stderr.destroy();
+      child.unref();
+    })();
+  const release = guard({ stop, kill });
+  return { child, stop: () => stop().then(release) };
+}

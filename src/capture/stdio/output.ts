@@ -1,0 +1,55 @@
+import type { Context } from "../context.ts";
+
+/** Keeps the end of a stream of text in bounded memory, and logs its lines. */
+export interface Output {
+  write(text: string): void;
+  /** Logs a last line that has no newline. */
+  flush(): void;
+  /** The last lines under a heading, safe to put in a message. Empty when there were none. */
+  tail(heading: string): string;
+}
+
+const KEPT_LENGTH = 65_536;
+const TAIL_LINES = 15;
+
+/** Half a secret is not recognised, so text is only ever cut between words. */
+function lastWords(text: string): string {
+  return text.slice(-KEPT_LENGTH).replace(/^\S*/, "…");
+}
+
+/** An output whose lines are logged behind `prefix`. */
+export function createOutput(context: Context, prefix: string): Output {
+  let kept = "";
+  let unlogged = "";
+  const log = (line: string): void => {
+    if (line.trim() !== "") context.log?.(prefix, plain(line));
+  };
+  return {
+    write(text): void {
+      // Each message leaves its newline behind.
+      if (kept === "" && text.trim() === "") return;
+      kept += text;
+      if (kept.length > 2 * KEPT_LENGTH) kept = lastWords(kept);
+      if (context.log === undefined) return;
+      const lines = (unlogged + text).split("\n");
+      unlogged = lines.pop()?.slice(0, KEPT_LENGTH) ?? "";
+      lines.forEach(log);
+    },
+    flush(): void {
+      log(unlogged);
+      unlogged = "";
+    },
+    tail(heading): string {
+      const lines = kept.split("\n").filter((line) => line.trim() !== "").slice(-TAIL_LINES);
+      // The bar keeps a line from passing for one of ours, or for a command to the CI runner.
+      const shown = lines.map((line) => `\n  | ${context.quote(plain(line))}`).join("");
+      return shown === "" ? "" : `\n${heading}${shown}`;
+    },
+  };
+}
+
+/** Colours are dropped, since spelling them out would bury the text. `quote` shows any other escape. */
+function plain(line: string): string {
+  // deno-lint-ignore no-control-regex
+  return line.replace(/\x1b\[[\d;]*m|\r$/g, "");
+}
