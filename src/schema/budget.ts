@@ -1,0 +1,41 @@
+/** Thrown when a piece of work has used its steps. Callers turn it into "unknown". */
+export class OutOfSteps extends Error {}
+
+/** Counts steps rather than time, so that a verdict is the same on every machine. */
+export class Budget {
+  #spent = 0;
+  #limit: number;
+
+  constructor(limit: number) {
+    this.#limit = limit;
+  }
+
+  spend(steps: number): void {
+    this.#spent += steps;
+    if (this.#spent > this.#limit) throw new OutOfSteps();
+  }
+
+  /** Runs `work` on at most `steps` of what is left, so that one hard question cannot starve the rest. */
+  attempt<T>(steps: number, work: () => T, otherwise: T): T {
+    const outer = this.#limit;
+    this.#limit = Math.min(outer, this.#spent + steps);
+    try {
+      return work();
+    } catch (error) {
+      // A RangeError is the call stack running out: one more way for a schema to be too much.
+      if (error instanceof OutOfSteps || error instanceof RangeError) return otherwise;
+      throw error;
+    } finally {
+      this.#limit = outer;
+    }
+  }
+}
+
+/** The steps that one question (is there such a value?) may take. */
+export const STEPS_PER_QUESTION = 4_000_000;
+
+/** The steps that all the questions about one pair of schemas may take together. */
+export const STEPS_PER_SCHEMA = 16_000_000;
+
+/** The reason given when the steps run out. */
+export const TOO_COMPLEX = "the schemas are too complex to compare within the step limit";

@@ -1,0 +1,25 @@
+import { Budget, STEPS_PER_QUESTION, STEPS_PER_SCHEMA, TOO_COMPLEX } from "./budget.ts";
+import { Compiler } from "./logic/compiler.ts";
+import type { Term } from "./logic/term.ts";
+import { Terms } from "./logic/terms.ts";
+import { type Outcome, unknown } from "./solve/outcome.ts";
+import { Solver } from "./solve/solver.ts";
+
+/** Everything needed to reason about a few schemas together. It lives for one comparison. */
+export interface Engine {
+  budget: Budget;
+  terms: Terms;
+  compiler: Compiler;
+  solver: Solver;
+}
+
+export function createEngine(steps: number = STEPS_PER_SCHEMA): Engine {
+  const budget = new Budget(steps);
+  const terms = new Terms(budget);
+  return { budget, terms, compiler: new Compiler(terms), solver: new Solver(terms) };
+}
+
+/** Asks for a value that fits a goal, building the goal within the question's steps too. */
+export function ask({ budget, solver }: Engine, goal: () => Term): Outcome {
+  return budget.attempt(STEPS_PER_QUESTION, () => solver.solve(goal()), unknown(TOO_COMPLEX));
+}

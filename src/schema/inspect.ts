@@ -1,0 +1,205 @@
+import { ask, createEngine, type Engine } from "./engine.ts";
+import { STEPS_PER_QUESTION } from "./budget.ts";
+import { entriesOf, type Json, pointerTo } from "./json.ts";
+import { holds } from "./logic/holds.ts";
+import { ENDLESS_REFERENCE } from "./logic/term.ts";
+import { itemsPath, type Path, propertyPath } from "./path.ts";
+import { isValidPattern } from "./pattern/index.ts";
+import { describeForm, formOf } from "./read/keywords.ts";
+import {
+  childList,
+  childMap,
+  childrenUnder,
+  keysIn,
+  namesIn,
+  readSchema,
+  type SchemaNode,
+} from "./read/node.ts";
+import { definitionsOf, describeUnresolved, gather, referencesOf, targetsOf } from "./read/references.ts";
+import { declaredNames, propertyShape, shapeOf } from "./shape.ts";
+import { conditionalParts } from "./variants.ts";
+
+/** Something wrong within one schema. */
+export interface SchemaProblem {
+  type:
+    | "dangling_ref"
+    | "remote_ref"
+    | "invalid_keyword"
+    | "invalid_pattern"
+    | "unsatisfiable"
+    | "required_undeclared"
+    | "default_invalid";
+  pointer: string;
+  path: Path;
+  /** A clause, to be set into a sentence. */
+  message: string;
+  value?: Json;
+}
+
+/** Where a schema is first met. `holder` is the outermost schema for the same value. */
+interface Use {
+  path: Path;
+  holder: SchemaNode;
+  /** Whether it describes values, rather than being a test (`not`, `if`) or an unused definition. */
+  describes: boolean;
+}
+
+const IN_PLACE: readonly string[] = [
+  "allOf",
+  "anyOf",
+  "oneOf",
+  "then",
+  "else",
+  "dependentSchemas",
+  "dependencies",
+];
+
+/** The problems that reading a schema shows, with no reasoning. */
+export function structuralProblems(schema: unknown): SchemaProblem[] {
+  return [...usesIn(readSchema(schema, {}))].flatMap(([node, { path }]) => unreadable(node, path));
+}
+
+/** Every problem within a schema. */
+export function inspectSchema(schema: unknown): SchemaProblem[] {
+  const engine = createEngine();
+  const uses = [...usesIn(readSchema(schema, { skipMalformed: true }))];
+  const describing = uses.filter(([, use]) => use.describes);
+  return [
+    ...uses.flatMap(([node, { path }]) => unreadable(node, path)),
+    ...unsatisfiable(describing, engine),
+    ...describing.flatMap((
+      [node, use],
+    ) => [...undeclaredRequired(node, use), ...invalidDefault(node, use, engine)]),
+  ];
+}
+
+function usesIn(root: SchemaNode): Map<SchemaNode, Use> {
+  const uses = new Map<SchemaNode, Use>([[root, { path: null, holder: root, describes: true }]]);
+  const definitions: SchemaNode[] = [];
+  const add = (node: SchemaNode, use: Use): unknown => uses.has(node) || uses.set(node, use);
+  let visited = 0;
+  for (const [node, use] of uses) {
+    const { path, describes } = use;
+    for (const target of targetsOf(node)) add(target, use);
+    for (const [name, holder] of childMap(node, "properties")) {
+      add(holder, { path: propertyPath(path, name), holder, describes });
+    }
+    for (const keyword in node.rules) {
+      for (const holder of keyword === "properties" ? [] : childrenUnder(node, keyword)) {
+        if (IN_PLACE.includes(keyword)) add(holder, use);
+        else if (keyword === "not" || keyword === "if") add(holder, { ...use, describes: false });
+        else {add(holder, {
+            path: /items$|contains/i.test(keyword) ? itemsPath(path) : propertyPath(path),
+            holder,
+            describes,
+          });}
+      }
+    }
+    for (const definition of definitionsOf(node)) definitions.push(definition);
+    // Definitions come last, so that one in use is named by the path that uses it.
+    if (++visited < uses.size) continue;
+    for (const holder of definitions.splice(0)) add(holder, { path: null, holder, describes: false });
+  }
+  return uses;
+}
+
+function unreadable(node: SchemaNode, path: Path): SchemaProblem[] {
+  const problems: SchemaProblem[] = [];
+  const report = (
+    type: SchemaProblem["type"],
+    keyword: string | undefined,
+    message: string,
+    value: Json,
+  ): unknown =>
+    problems.push({
+      type,
+      pointer: keyword ? pointerTo(node.pointer, keyword) : node.pointer,
+      path,
+      message,
+      value,
+    });
+  for (const [keyword, value] of entriesOf(node.malformed)) {
+    const form = formOf(keyword);
+    if (form === undefined) {
+      report("invalid_keyword", undefined, "a schema must be an object or a boolean", value);
+    } else report("invalid_keyword", keyword, `'${keyword}' must be ${describeForm(form)}`, value);
+  }
+  for (const reference of referencesOf(node)) {
+    const { keyword, text, target } = reference;
+    if (target === "dangling" || target === "remote") {
+      report(`${target}_ref`, keyword, describeUnresolved(reference), text);
+    } else if (target !== "dynamic" && loopsBack(node, target)) {
+      report("invalid_keyword", keyword, ENDLESS_REFERENCE, text);
+    }
+  }
+  const { pattern, patternProperties } = node.rules;
+  for (const source of [...typeof pattern === "string" ? [pattern] : [], ...keysIn(patternProperties)]) {
+    const message = `the pattern '${source}' is not a JavaScript regular expression`;
+    if (!isValidPattern(source)) {
+      report("invalid_pattern", source === pattern ? "pattern" : "patternProperties", message, source);
+    }
+  }
+  return problems;
+}
+
+/** Loops are short, and looking only so far keeps a long chain of references linear. */
+const LONGEST_LOOP = 64;
+
+function loopsBack(node: SchemaNode, target: SchemaNode): boolean {
+  let left = LONGEST_LOOP;
+  const sameValue = (part: SchemaNode): SchemaNode[] =>
+    left-- > 0
+      ? [...targetsOf(part), ...["allOf", "anyOf", "oneOf"].flatMap((keyword) => childList(part, keyword))]
+      : [];
+  return gather([target], sameValue).has(node);
+}
+
+/** Only the innermost places are named: an object that requires an impossible property is impossible too. */
+function unsatisfiable(uses: [SchemaNode, Use][], engine: Engine): SchemaProblem[] {
+  const isMeant = ({ source, rules }: SchemaNode): boolean =>
+    source === false || (rules.not !== undefined && Object.keys(rules).length === 1);
+  const impossible = uses.filter(([node, { holder }]) =>
+    node === holder && !isMeant(node) && ask(engine, () => engine.compiler.termOf(node)).status === "empty"
+  );
+  const encloses = (outer: Path, inner: Path): boolean =>
+    inner !== null && inner !== outer &&
+    (outer === null || inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`));
+  return impossible.filter(([, { path }]) => !impossible.some(([, other]) => encloses(path, other.path)))
+    .map(([{ pointer }, { path }]) => ({
+      type: "unsatisfiable",
+      pointer,
+      path,
+      message: "no value can satisfy it",
+    }));
+}
+
+function undeclaredRequired(node: SchemaNode, { path, holder }: Use): SchemaProblem[] {
+  const required = namesIn(node.rules.required);
+  if (required.length === 0) return [];
+  const outer = shapeOf([holder]);
+  const whole = shapeOf([...outer.parts, ...conditionalParts(outer)]);
+  const declared = declaredNames(whole);
+  // A nested object that declares nothing is free-form, and may still insist on some keys.
+  const isFreeForm = declared.size === 0 && path !== null;
+  if (isFreeForm || whole.parts.some((part) => targetsOf(part).length < referencesOf(part).length)) return [];
+  const isDescribed = (name: string): boolean =>
+    declared.has(name) || propertyShape(whole, name).parts.some(({ rules }) => Object.keys(rules).length > 0);
+  return required.filter((name) => !isDescribed(name)).map((name) => ({
+    type: "required_undeclared",
+    pointer: pointerTo(node.pointer, "required"),
+    path: propertyPath(path, name),
+    message: `'${name}' is required but not declared`,
+    value: name,
+  }));
+}
+
+function invalidDefault(node: SchemaNode, { path }: Use, { budget, compiler }: Engine): SchemaProblem[] {
+  const value = node.notes.default;
+  // Python and C# write `default: null` for "optional", whatever the type.
+  if (value === undefined || value === null) return [];
+  if (
+    budget.attempt(STEPS_PER_QUESTION, () => holds(compiler.termOf(node), value, budget), undefined) !== false
+  ) return [];
+  const message = "its default is not a value that it accepts";
+  return [{ type: "default_invalid", pointer: pointerTo(node.pointer, "default"), path, message, value }];
+}

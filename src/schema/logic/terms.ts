@@ -1,0 +1,200 @@
+import type { Budget } from "../budget.ts";
+import { canonicalJson, type Json } from "../json.ts";
+import { ANY_KIND, kindOf, type Kinds } from "./kinds.ts";
+import type { Statement, Term } from "./term.ts";
+
+const STEPS_PER_TERM = 12;
+
+/**
+ * Builds terms, simplifying them and sharing equal ones. Two schemas compiled into one store are often the same
+ * term however they were spelled, and then there is nothing left to prove.
+ */
+export class Terms {
+  readonly budget: Budget;
+  readonly always: Term;
+  readonly never: Term;
+  readonly #shared = new Map<string, Term>();
+  #count = 2;
+
+  constructor(budget: Budget) {
+    this.budget = budget;
+    this.always = { op: "and", terms: [], id: 0 };
+    this.never = { op: "not", term: this.always, id: 1, negation: this.always };
+    this.always.negation = this.never;
+  }
+
+  #add(statement: Statement): Term {
+    this.budget.spend(STEPS_PER_TERM);
+    const term = statement as Term;
+    term.id = this.#count++;
+    return term;
+  }
+
+  #share(key: string, statement: Statement): Term {
+    let term = this.#shared.get(key);
+    if (term === undefined) this.#shared.set(key, term = this.#add(statement));
+    return term;
+  }
+
+  not(term: Term): Term {
+    if (term.negation !== undefined) return term.negation;
+    const negation = term.op === "kinds"
+      ? this.kinds(ANY_KIND & ~term.kinds)
+      : this.#add({ op: "not", term });
+    negation.negation = term;
+    return term.negation = negation;
+  }
+
+  and(terms: readonly Term[]): Term {
+    if (terms.length === 1) return terms[0] ?? this.always;
+    const members = new Set<Term>();
+    const allowed: ReadonlyMap<string, Json>[] = [];
+    const barred: ReadonlyMap<string, Json>[] = [];
+    let kinds = ANY_KIND;
+    for (const term of terms) {
+      const parts = term.op === "and" ? term.terms : [term];
+      this.budget.spend(2 * parts.length + 1);
+      for (const part of parts) {
+        if (part === this.never || (part.negation !== undefined && members.has(part.negation))) {
+          return this.never;
+        }
+        if (part.op === "kinds") kinds &= part.kinds;
+        else if (part.op === "enum") allowed.push(part.values);
+        else if (part.op === "not" && part.term.op === "enum") barred.push(part.term.values);
+        else members.add(part);
+      }
+    }
+    for (const term of this.#foldValues(kinds, allowed, barred)) {
+      if (term === this.never) return term;
+      if (term !== this.always) members.add(term);
+    }
+    const sorted = [...members].sort((a, b) => a.id - b.id);
+    if (sorted.length <= 1) return sorted[0] ?? this.always;
+    return this.#share(`&${sorted.map(({ id }) => id)}`, { op: "and", terms: sorted });
+  }
+
+  /** Folds kinds and enums together, so that `enum`, `const` and unions of them all come out alike. */
+  #foldValues(
+    kinds: Kinds,
+    allowed: ReadonlyMap<string, Json>[],
+    barred: ReadonlyMap<string, Json>[],
+  ): Term[] {
+    if (allowed.length + barred.length === 0) return [this.kinds(kinds)];
+    const excluded = new Map(barred.flatMap((values) => [...values]));
+    const kept = [...allowed[0] ?? excluded].filter(([key, value]) =>
+      kindOf(value) & kinds && allowed.every((values) => values.has(key) && !excluded.has(key))
+    );
+    this.budget.spend(excluded.size + (allowed[0]?.size ?? 0));
+    const listed = this.#enumOf(new Map(kept));
+    return allowed.length > 0 ? [listed] : [this.kinds(kinds), this.not(listed)];
+  }
+
+  or(terms: readonly Term[]): Term {
+    return this.not(this.and(terms.map((term) => this.not(term))));
+  }
+
+  /** `consequence` must hold wherever `condition` does. */
+  implies(condition: Term, consequence: Term): Term {
+    return this.not(this.and([condition, this.not(consequence)]));
+  }
+
+  /** Halving keeps the term near linear in size, where "this one and no other" for each would be quadratic. */
+  exactlyOne(terms: readonly Term[]): Term {
+    if (terms.length <= 1) return terms[0] ?? this.never;
+    const [left, right] = [terms.slice(0, terms.length >> 1), terms.slice(terms.length >> 1)];
+    return this.or([
+      this.and([this.exactlyOne(left), this.not(this.or(right))]),
+      this.and([this.exactlyOne(right), this.not(this.or(left))]),
+    ]);
+  }
+
+  kinds(kinds: Kinds): Term {
+    if (kinds === 0) return this.never;
+    return kinds === ANY_KIND ? this.always : this.#share(`k${kinds}`, { op: "kinds", kinds });
+  }
+
+  enum(values: readonly Json[]): Term {
+    return this.#enumOf(new Map(values.map((value) => [canonicalJson(value), value])));
+  }
+
+  #enumOf(values: ReadonlyMap<string, Json>): Term {
+    if (values.size === 0) return this.never;
+    this.budget.spend(values.size);
+    return this.#share(`e${[...values.keys()].sort()}`, { op: "enum", values });
+  }
+
+  above(bound: number, inclusive: boolean): Term {
+    return this.#share(`>${inclusive}${bound}`, { op: "above", bound, inclusive });
+  }
+
+  multiple(factor: number): Term {
+    return this.#share(`*${factor}`, { op: "multiple", factor });
+  }
+
+  size(kind: Kinds, atLeast: number): Term {
+    return atLeast === 0
+      ? this.kinds(kind)
+      : this.#share(`s${kind},${atLeast}`, { op: "size", kind, atLeast });
+  }
+
+  matches(pattern: string): Term {
+    return this.#share(`/${pattern}`, { op: "matches", pattern });
+  }
+
+  item(index: number, term: Term): Term {
+    return term === this.never ? term : this.#share(`i${index},${term.id}`, { op: "item", index, term });
+  }
+
+  count(from: number, term: Term, atLeast = 1): Term {
+    if (term === this.never) return term;
+    return this.#share(`c${from},${term.id},${atLeast}`, { op: "count", from, term, atLeast });
+  }
+
+  duplicates(): Term {
+    return this.#share("d", { op: "duplicates" });
+  }
+
+  property(name: string, term: Term = this.always): Term {
+    return term === this.never ? term : this.#share(`p${term.id},${name}`, { op: "property", name, term });
+  }
+
+  member(key: Term, term: Term = this.always): Term {
+    if (key === this.never || term === this.never) return this.never;
+    return this.#share(`m${key.id},${term.id}`, { op: "member", key, term });
+  }
+
+  /** Conditions with the same `identity` are taken to be the same condition. */
+  opaque(identity: string, reason: string): Term {
+    return this.#share(`?${identity}`, { op: "opaque", reason });
+  }
+
+  deferred(build: () => Term): Term {
+    let built: Term | undefined;
+    return this.#add({ op: "deferred", resolve: () => built ??= build() });
+  }
+
+  /** The property `name`, where present, fits `term`. */
+  ifProperty(name: string, term: Term): Term {
+    return this.not(this.property(name, this.not(term)));
+  }
+
+  /** Every property whose name fits `key` has a value that fits `term`. */
+  everyMember(key: Term, term: Term): Term {
+    return this.not(this.member(key, this.not(term)));
+  }
+
+  /** The item at `index`, where present, fits `term`. */
+  ifItem(index: number, term: Term): Term {
+    return this.not(this.item(index, this.not(term)));
+  }
+
+  /** Every item from index `from` on fits `term`. */
+  everyItem(from: number, term: Term): Term {
+    return this.not(this.count(from, this.not(term)));
+  }
+
+  /** A property name that is none of `names` and matches none of `patterns`. */
+  otherName(names: readonly string[], patterns: readonly string[]): Term {
+    return this.not(this.or([this.enum(names), ...patterns.map((pattern) => this.matches(pattern))]));
+  }
+}

@@ -1,0 +1,144 @@
+import { isObject, type Json, own, pointerTo } from "../json.ts";
+import { formOf } from "./keywords.ts";
+import { hasOldDialect, type Keywords, type Reading, readKeywords } from "./normalize.ts";
+
+/** One whole schema, and what is known of it so far. */
+export interface SchemaDocument {
+  reading: Reading;
+  oldDialect: boolean;
+  /** Every node read, by pointer. There is one node to a place, so nodes compare by identity. */
+  nodes: Map<string, SchemaNode>;
+  /** Nodes by `$id` and by anchor, once a reference has needed them. */
+  addresses?: Map<string, SchemaNode>;
+}
+
+/** A schema at its place in a document. */
+export interface SchemaNode extends Keywords {
+  document: SchemaDocument;
+  /** The schema as written. */
+  source: Json;
+  pointer: string;
+  /** The URI that its references are relative to. */
+  base: string;
+  /** The nearest node, itself included, that starts a schema resource; undefined for the root. */
+  resource?: SchemaNode;
+}
+
+const UNNAMED_BASE = "schema://unnamed/root";
+
+/** The root node of a schema. */
+export function readSchema(schema: unknown, reading: Reading): SchemaNode {
+  const oldDialect = reading.honourOldDialect === true && hasOldDialect(schema);
+  return createNode({ reading, oldDialect, nodes: new Map() }, (schema ?? null) as Json, "", undefined);
+}
+
+function createNode(
+  document: SchemaDocument,
+  source: Json,
+  pointer: string,
+  parent?: SchemaNode,
+): SchemaNode {
+  const { rules, notes, malformed } = readKeywords(source, document.reading, document.oldDialect);
+  const base = parent?.base ?? UNNAMED_BASE;
+  const node: SchemaNode = {
+    rules,
+    notes,
+    malformed,
+    document,
+    source,
+    pointer,
+    base,
+    resource: parent?.resource,
+  };
+  const id = idOf(source);
+  if (id !== undefined && !id.startsWith("#")) {
+    node.base = resolveUri(id, base)?.split("#")[0] ?? base;
+    node.resource = node;
+  }
+  document.nodes.set(pointer, node);
+  return node;
+}
+
+/** A schema's `$id`, or draft 04's `id`. */
+export function idOf(source: Json): string | undefined {
+  const id = isObject(source) ? source.$id ?? source.id : undefined;
+  return typeof id === "string" ? id : undefined;
+}
+
+/** A reference made absolute, or undefined when it is no URI. */
+export function resolveUri(reference: string, base: string): string | undefined {
+  if (reference === "" || reference.startsWith("#")) return base + reference;
+  return URL.canParse(reference, base) ? new URL(reference, base).href : undefined;
+}
+
+/** The node that these keys lead to from `parent`, if anything is there. */
+export function descend(parent: SchemaNode, ...keys: (string | number)[]): SchemaNode | undefined {
+  let source: Json | undefined = parent.source;
+  let pointer = parent.pointer;
+  for (const key of keys) {
+    source = Array.isArray(source)
+      ? source[Number(key)]
+      : isObject(source)
+      ? own(source, String(key))
+      : undefined;
+    pointer = pointerTo(pointer, key);
+  }
+  if (source === undefined) return undefined;
+  return parent.document.nodes.get(pointer) ?? createNode(parent.document, source, pointer, parent);
+}
+
+/** The schema under a keyword that holds one. */
+export function child(node: SchemaNode, keyword: string): SchemaNode | undefined {
+  const value = node.rules[keyword];
+  return value === undefined || Array.isArray(value) ? undefined : descend(node, keyword);
+}
+
+/** The schemas under a keyword that holds a list of them. */
+export function childList(node: SchemaNode, keyword: string): SchemaNode[] {
+  const value = node.rules[keyword];
+  return Array.isArray(value) ? value.flatMap((_, index) => descend(node, keyword, index) ?? []) : [];
+}
+
+/** The schemas under a keyword that holds them by name. */
+export function childMap(node: SchemaNode, keyword: string): [string, SchemaNode][] {
+  const value = isObject(node.source) ? own(node.source, keyword) : undefined;
+  if (!isObject(value) || (formOf(keyword) !== undefined && node.rules[keyword] === undefined)) return [];
+  const named: [string, SchemaNode][] = [];
+  for (const name of Object.keys(value)) {
+    if (keyword === "dependencies" && Array.isArray(value[name])) continue;
+    const member = descend(node, keyword, name);
+    if (member !== undefined) named.push([name, member]);
+  }
+  return named;
+}
+
+/** The schemas under a validating keyword, whichever way it holds them. */
+export function childrenUnder(node: SchemaNode, keyword: string): SchemaNode[] {
+  const form = formOf(keyword);
+  if (form === undefined || !form.includes("schema")) return [];
+  if (form.startsWith("map")) return childMap(node, keyword).map(([, member]) => member);
+  const only = child(node, keyword);
+  return only === undefined ? childList(node, keyword) : [only];
+}
+
+/** The schemas for an array's leading items and for the rest, in either draft's spelling. */
+export function itemsOf(node: SchemaNode): { prefix: SchemaNode[]; rest?: SchemaNode } {
+  return Array.isArray(node.rules.items)
+    ? { prefix: childList(node, "items"), rest: child(node, "additionalItems") }
+    : { prefix: childList(node, "prefixItems"), rest: child(node, "items") };
+}
+
+/** The schemas that apply when a property is present, in either draft's spelling. */
+export function dependentSchemasOf(node: SchemaNode): [string, SchemaNode][] {
+  return [...childMap(node, "dependentSchemas"), ...childMap(node, "dependencies")];
+}
+
+/** The strings in a list of names. */
+export function namesIn(value: Json | undefined): string[] {
+  return Array.isArray(value) ? value.filter((name) => typeof name === "string") : [];
+}
+
+/** The keys of a keyword's map. */
+export function keysIn(value: Json | undefined): string[] {
+  return isObject(value) ? Object.keys(value) : [];
+}

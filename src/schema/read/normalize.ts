@@ -1,0 +1,90 @@
+import { entriesOf, isObject, type Json, type JsonObject, own } from "../json.ts";
+import { DEFINITIONS, formOf, hasForm, LATER_KEYWORDS } from "./keywords.ts";
+
+/** How a schema is to be read. */
+export interface Reading {
+  /** Ignore what a declared draft 07 or older ignores: later keywords, and whatever stands beside `$ref`. */
+  honourOldDialect?: boolean;
+  /** Drop numeric bounds at or past the safe integers, which generators add and nobody means. */
+  dropSafeBounds?: boolean;
+  /** Read a malformed keyword as absent, rather than as a condition that cannot be known. */
+  skipMalformed?: boolean;
+}
+
+/** One schema object's keywords, sorted by what they do. */
+export interface Keywords {
+  /** Well-formed keywords that validate. */
+  rules: JsonObject;
+  /** Keywords that do not validate: text, defaults, formats, extensions. */
+  notes: JsonObject;
+  /** Validating keywords whose value has the wrong form. */
+  malformed: JsonObject;
+}
+
+const BOOKKEEPING: readonly string[] = [
+  ...DEFINITIONS,
+  "$schema",
+  "$id",
+  "id",
+  "$anchor",
+  "$dynamicAnchor",
+  "$recursiveAnchor",
+  "$vocabulary",
+];
+
+/** Whether a schema declares draft 07 or an older one. */
+export function hasOldDialect(schema: unknown): boolean {
+  return isObject(schema) && typeof schema.$schema === "string" && /draft-0[3-7]/.test(schema.$schema);
+}
+
+/** Sorts a schema object's keywords, and respells older drafts and OpenAPI as draft 2020-12. */
+export function readKeywords(schema: Json, reading: Reading, oldDialect: boolean): Keywords {
+  const keywords: Keywords = { rules: {}, notes: Object.create(null), malformed: {} };
+  if (!isObject(schema)) {
+    if (typeof schema !== "boolean") keywords.malformed.schema = schema;
+    return keywords;
+  }
+  for (const [keyword, value] of entriesOf(schema)) {
+    // Go and C# write null for a field that was never set.
+    if (value === null && keyword !== "const" && keyword !== "default") continue;
+    const form = formOf(keyword);
+    if (form === undefined) {
+      if (!BOOKKEEPING.includes(keyword)) keywords.notes[keyword] = value;
+    } else if (!oldDialect || isReadByOldDialect(keyword, schema)) {
+      (hasForm(value, form) ? keywords.rules : keywords.malformed)[keyword] = value;
+    }
+  }
+  respellNullable(keywords);
+  respellBounds(keywords.rules, reading);
+  return keywords;
+}
+
+function isReadByOldDialect(keyword: string, schema: JsonObject): boolean {
+  return typeof own(schema, "$ref") === "string" ? keyword === "$ref" : !LATER_KEYWORDS.includes(keyword);
+}
+
+/** As in OpenAPI 3.0.3, `nullable` adds null to `type`, and does nothing without one. */
+function respellNullable({ rules, notes }: Keywords): void {
+  if (rules.type === undefined || typeof notes.nullable !== "boolean") return;
+  const types = Array.isArray(rules.type) ? rules.type : [rules.type];
+  if (notes.nullable && !types.includes("null")) rules.type = [...types, "null"];
+  delete notes.nullable;
+}
+
+function respellBounds(rules: JsonObject, reading: Reading): void {
+  const sides = [["minimum", "exclusiveMinimum", -1], ["maximum", "exclusiveMaximum", 1]] as const;
+  for (const [inclusive, exclusive, sign] of sides) {
+    // Draft 04 marks a bound exclusive with a boolean beside it.
+    if (rules[exclusive] === false) delete rules[exclusive];
+    if (rules[exclusive] === true) {
+      delete rules[exclusive];
+      if (rules[inclusive] !== undefined) rules[exclusive] = rules[inclusive];
+      delete rules[inclusive];
+    }
+    if (!reading.dropSafeBounds) continue;
+    for (const keyword of [inclusive, exclusive]) {
+      const bound = rules[keyword];
+      if (typeof bound === "number" && bound * sign >= Number.MAX_SAFE_INTEGER) delete rules[keyword];
+    }
+  }
+}

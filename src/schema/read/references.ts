@@ -1,0 +1,133 @@
+import { isObject, pointerKeys } from "../json.ts";
+import { DEFINITIONS, isSchema, REFERENCES } from "./keywords.ts";
+import { childMap, childrenUnder, descend, idOf, resolveUri, type SchemaNode } from "./node.ts";
+
+/** A reference, and its target or why it has none. Nothing is ever fetched. */
+export interface Reference {
+  keyword: string;
+  text: string;
+  target: SchemaNode | "dangling" | "remote" | "dynamic";
+}
+
+const NONE: readonly Reference[] = [];
+
+/** The references that stand directly in a node. */
+export function referencesOf(node: SchemaNode): readonly Reference[] {
+  const { $ref, $dynamicRef, $recursiveRef } = node.rules;
+  if ($ref === undefined && $dynamicRef === undefined && $recursiveRef === undefined) return NONE;
+  return REFERENCES.flatMap((keyword) => {
+    const text = node.rules[keyword];
+    if (typeof text !== "string") return [];
+    const target = resolve(node, text);
+    const isDynamic = keyword !== "$ref" && typeof target !== "string";
+    return { keyword, text, target: isDynamic ? resolveDynamic(target, keyword, text) : target };
+  });
+}
+
+/** The nodes that a node's references lead to. */
+export function targetsOf(node: SchemaNode): SchemaNode[] {
+  return referencesOf(node).flatMap(({ target }) => typeof target === "string" ? [] : target);
+}
+
+/** Why a reference with no target cannot be followed. */
+export function describeUnresolved({ text, target }: Reference): string {
+  if (target === "dangling") return `the reference '${text}' points at nothing`;
+  if (target === "remote") return `the reference '${text}' is to another document, which is never fetched`;
+  return `the target of the dynamic reference '${text}' depends on how it is reached`;
+}
+
+/** The schemas directly inside a node: those that validate. */
+export function subschemasOf(node: SchemaNode): SchemaNode[] {
+  return Object.keys(node.rules).flatMap((keyword) => childrenUnder(node, keyword));
+}
+
+/** The schemas that a node defines for references to point at. */
+export function definitionsOf(node: SchemaNode): SchemaNode[] {
+  return DEFINITIONS.flatMap((keyword) => childMap(node, keyword).map(([, definition]) => definition));
+}
+
+/** Every node that `next` leads to from `starts`, themselves included, nearest first. */
+export function gather(
+  starts: readonly SchemaNode[],
+  next: (node: SchemaNode) => SchemaNode[],
+): Set<SchemaNode> {
+  const found = new Set(starts);
+  for (const node of found) for (const following of next(node)) found.add(following);
+  return found;
+}
+
+/** Every node that takes part in validating against `starts`. */
+export function reachableFrom(starts: readonly SchemaNode[]): Set<SchemaNode> {
+  return gather(starts, (node) => [...subschemasOf(node), ...targetsOf(node)]);
+}
+
+/** Every node written inside `root`, used or not. */
+export function writtenIn(root: SchemaNode): Set<SchemaNode> {
+  return gather([root], (node) => [...subschemasOf(node), ...definitionsOf(node)]);
+}
+
+function rootOf(node: SchemaNode): SchemaNode {
+  return node.document.nodes.get("") ?? node;
+}
+
+function resolve(node: SchemaNode, text: string): Reference["target"] {
+  const uri = resolveUri(text, node.base);
+  if (uri === undefined) return "dangling";
+  const hash = uri.includes("#") ? uri.indexOf("#") : uri.length;
+  const address = uri.slice(0, hash);
+  const fragment = decodeFragment(uri.slice(hash + 1));
+  const resource = address === node.base ? node.resource ?? rootOf(node) : addressesOf(node).get(address);
+  if (resource === undefined) return "remote";
+  const isPointer = fragment === "" || fragment.startsWith("/");
+  const target = isPointer ? follow(resource, fragment) : addressesOf(node).get(`${address}#${fragment}`);
+  return target !== undefined && isSchema(target.source) ? target : "dangling";
+}
+
+function decodeFragment(fragment: string): string {
+  try {
+    return decodeURIComponent(fragment);
+  } catch {
+    return fragment;
+  }
+}
+
+function follow(resource: SchemaNode, pointer: string): SchemaNode | undefined {
+  let holder: SchemaNode | undefined = resource;
+  let keys: string[] = [];
+  // Stop at each `$id` on the way, since it changes the base of what lies below.
+  for (const key of pointerKeys(pointer)) {
+    keys.push(key);
+    const reached: SchemaNode | undefined = descend(holder, ...keys);
+    if (reached === undefined) return undefined;
+    if (reached.resource === reached) [holder, keys] = [reached, []];
+  }
+  return descend(holder, ...keys);
+}
+
+function addressesOf(node: SchemaNode): Map<string, SchemaNode> {
+  if (node.document.addresses !== undefined) return node.document.addresses;
+  const root = rootOf(node);
+  const addresses = new Map([[root.base, root]]);
+  for (const found of writtenIn(root)) {
+    if (!isObject(found.source)) continue;
+    if (found.resource === found && !addresses.has(found.base)) addresses.set(found.base, found);
+    for (
+      const anchor of [found.source.$anchor, found.source.$dynamicAnchor, idOf(found.source)?.split("#")[1]]
+    ) {
+      if (typeof anchor === "string" && anchor !== "") addresses.set(`${found.base}#${anchor}`, found);
+    }
+  }
+  return node.document.addresses = addresses;
+}
+
+/** A dynamic reference has one fixed target when the root resource holds its anchor, or only one place does. */
+function resolveDynamic(target: SchemaNode, keyword: string, text: string): Reference["target"] {
+  const [anchor, name] = keyword === "$dynamicRef"
+    ? ["$dynamicAnchor", text.split("#")[1]]
+    : ["$recursiveAnchor", true];
+  const holdsAnchor = ({ source }: SchemaNode): boolean => isObject(source) && source[anchor] === name;
+  if (name === undefined || !holdsAnchor(target)) return target;
+  const holders = [...new Set(addressesOf(target).values())].filter(holdsAnchor);
+  return holders.find(({ base }) => base === rootOf(target).base) ??
+    (holders.length > 1 ? "dynamic" : target);
+}

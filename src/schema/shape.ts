@@ -1,0 +1,166 @@
+import type { Engine } from "./engine.ts";
+import { isObject, type Json, own } from "./json.ts";
+import type { Clause } from "./logic/clauses.ts";
+import { ANY_KIND, EACH_KIND, type Kinds, kindsOfType, NUMBER } from "./logic/kinds.ts";
+import type { Term } from "./logic/term.ts";
+import { matchesPattern } from "./pattern/index.ts";
+import {
+  child,
+  childList,
+  childMap,
+  descend,
+  itemsOf,
+  keysIn,
+  namesIn,
+  type SchemaNode,
+} from "./read/node.ts";
+import { referencesOf, targetsOf } from "./read/references.ts";
+
+/** All the schemas that apply to one value, with `$ref` and `allOf` laid flat. */
+export interface Shape {
+  /** Outermost first. */
+  parts: readonly SchemaNode[];
+  /** The keywords, as `pointer/keyword`, of which a branch was chosen and is now among the parts. */
+  settled: ReadonlySet<string>;
+}
+
+/** A keyword's value, and the part that it stands in. */
+export interface Spelling {
+  part: SchemaNode;
+  keyword: string;
+  value: Json;
+}
+
+const NOTHING_SETTLED: ReadonlySet<string> = new Set();
+
+/** The shape that these schemas make together. */
+export function shapeOf(nodes: readonly SchemaNode[], settled: ReadonlySet<string> = NOTHING_SETTLED): Shape {
+  const parts = new Set<SchemaNode>();
+  const pending = [...nodes].reverse();
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    if (parts.has(node)) continue;
+    parts.add(node);
+    pending.push(...[...targetsOf(node), ...childList(node, "allOf")].reverse());
+  }
+  return { parts: [...parts], settled };
+}
+
+/** A shape with a branch chosen for some of its keywords. */
+export function withBranch(shape: Shape, branch: SchemaNode | undefined, settled: readonly string[]): Shape {
+  return shapeOf(branch ? [...shape.parts, branch] : shape.parts, new Set([...shape.settled, ...settled]));
+}
+
+/** The name under which a part's keyword is recorded as settled. */
+export function settledName(part: SchemaNode, keyword: string): string {
+  return `${part.pointer}/${keyword}`;
+}
+
+/** Equal for shapes of one document that are the same. */
+export function keyOf({ parts, settled }: Shape): string {
+  return JSON.stringify([parts.map(({ pointer }) => pointer), [...settled]]);
+}
+
+/** The clauses of a shape's parts, less those that the flattening has already accounted for. */
+export function clausesOf(shape: Shape, { compiler }: Engine): (Clause & { part: SchemaNode })[] {
+  return shape.parts.flatMap((part) =>
+    compiler.clausesOf(part).filter(({ keyword }) =>
+      keyword !== "allOf" && !(shape.settled.size > 0 && shape.settled.has(settledName(part, keyword))) &&
+      !referencesOf(part).some((found) => found.keyword === keyword && typeof found.target !== "string")
+    ).map((clause) => ({ ...clause, part }))
+  );
+}
+
+/** What a shape means. */
+export function termOf(shape: Shape, engine: Engine): Term {
+  if (shape.settled.size > 0) return engine.terms.and(clausesOf(shape, engine).map(({ term }) => term));
+  return engine.terms.and(shape.parts.map((part) => engine.compiler.termOf(part)));
+}
+
+/** Where these validating keywords stand in a shape. */
+export function spellingsOf({ parts }: Shape, ...keywords: string[]): Spelling[] {
+  const spellings: Spelling[] = [];
+  for (const part of parts) {
+    for (const keyword of keywords) {
+      const value = part.rules[keyword];
+      if (value !== undefined) spellings.push({ part, keyword, value });
+    }
+  }
+  return spellings;
+}
+
+/** The kinds that a shape declares, or failing a `type`, those that its other keywords leave. */
+export function kindsOf(shape: Shape, engine: Engine): Kinds {
+  const types = spellingsOf(shape, "type");
+  if (types.length > 0) return types.reduce((kinds, { value }) => kinds & kindsOfType(value), ANY_KIND);
+  const term = termOf(shape, engine);
+  const kinds = EACH_KIND.filter((kind) => engine.solver.restrict(term, kind) !== engine.terms.never);
+  return kinds.reduce((all, kind) => all | (kind & NUMBER ? NUMBER : kind), 0);
+}
+
+/** The names of the properties that a shape declares. One declared as `false` is thereby withheld. */
+export function declaredNames({ parts }: Shape): Set<string> {
+  const names = new Set<string>();
+  for (const { rules: { properties } } of parts) {
+    if (isObject(properties)) {
+      for (const name in properties) if (properties[name] !== false) names.add(name);
+    }
+  }
+  return names;
+}
+
+/** The names of the properties that a shape requires. */
+export function requiredNames({ parts }: Shape): Set<string> {
+  return new Set(parts.flatMap((part) => namesIn(part.rules.required)));
+}
+
+/** The patterns for property names that a shape has schemas for. */
+export function namePatterns({ parts }: Shape): string[] {
+  return [...new Set(parts.flatMap((part) => keysIn(part.rules.patternProperties)))].sort();
+}
+
+/** The shape of the values of the properties that `pick` finds schemas for; in other parts they are additional. */
+function memberShape(shape: Shape, pick: (part: SchemaNode) => SchemaNode[]): Shape {
+  const nodes = shape.parts.flatMap((part) => {
+    const picked = pick(part);
+    return picked.length > 0 ? picked : child(part, "additionalProperties") ?? [];
+  });
+  return shapeOf(
+    nodes.length > 0 ? nodes : shape.parts.flatMap((part) => child(part, "unevaluatedProperties") ?? []),
+  );
+}
+
+/** The shape of one property's value, declared or not. */
+export function propertyShape(shape: Shape, name: string): Shape {
+  return memberShape(shape, (part) => {
+    const { properties } = part.rules;
+    const declared = isObject(properties) && own(properties, name) !== undefined &&
+      descend(part, "properties", name);
+    const matching = childMap(part, "patternProperties").filter(([pattern]) => matchesPattern(pattern, name));
+    return [...declared ? [declared] : [], ...matching.map(([, node]) => node)];
+  });
+}
+
+/** The shape of undeclared properties whose names match `pattern` or, without one, no pattern. */
+export function undeclaredShape(shape: Shape, pattern?: string): Shape {
+  return memberShape(
+    shape,
+    (part) =>
+      childMap(part, "patternProperties").filter(([source]) => source === pattern).map(([, node]) => node),
+  );
+}
+
+/** How many leading items have schemas of their own. */
+export function prefixLength({ parts }: Shape): number {
+  return Math.max(0, ...parts.map((part) => itemsOf(part).prefix.length));
+}
+
+/** The shape of the item at `index`. */
+export function itemShape({ parts }: Shape, index: number): Shape {
+  const nodes = parts.map(itemsOf).flatMap(({ prefix, rest }) => prefix[index] ?? rest ?? []);
+  return shapeOf(nodes.length > 0 ? nodes : parts.flatMap((part) => child(part, "unevaluatedItems") ?? []));
+}
+
+/** The outermost value of a keyword that does not validate. */
+export function noteOf({ parts }: Shape, keyword: string): Json | undefined {
+  return parts.find(({ notes }) => notes[keyword] !== undefined)?.notes[keyword];
+}

@@ -1,0 +1,124 @@
+import type { Budget } from "../budget.ts";
+import {
+  divideDown,
+  fromUnits,
+  inUnits,
+  isMultiple,
+  leastCommonMultiple,
+  toDecimal,
+} from "../logic/decimal.ts";
+import { excludedValues, type Facts } from "./facts.ts";
+import { EMPTY, found, type Outcome, unknown } from "./outcome.ts";
+
+interface Bound {
+  value: number;
+  inclusive: boolean;
+}
+
+interface Demands {
+  lower: Bound[];
+  upper: Bound[];
+  factors: number[];
+  /** What the number must not be a multiple of. */
+  nonFactors: number[];
+  excluded: Set<unknown>;
+}
+
+const UNREPRESENTABLE = unknown("the numbers that would tell the schemas apart are beyond double precision");
+
+/** How many numbers that fit are passed over in the hope of one that floating-point validators agree on. */
+const PATIENCE = 40;
+
+/** An integer, or a number that is no integer, that fits the facts. All arithmetic is exact. */
+export function solveNumber(facts: Facts, whole: boolean, budget: Budget): Outcome {
+  const lower = facts.required("above").map(({ bound, inclusive }) => ({ value: bound, inclusive }));
+  const upper = facts.forbidden("above").map(({ bound, inclusive }) => ({
+    value: bound,
+    inclusive: !inclusive,
+  }));
+  const crossed = (low: Bound, high: Bound): boolean =>
+    low.value > high.value || (low.value === high.value && !(low.inclusive && high.inclusive));
+  if (lower.some((low) => upper.some((high) => crossed(low, high)))) return EMPTY;
+  if (lower.some(({ value }) => value === Infinity) || upper.some(({ value }) => value === -Infinity)) {
+    return UNREPRESENTABLE;
+  }
+  const demands: Demands = {
+    lower: lower.filter(({ value }) => Number.isFinite(value)),
+    upper: upper.filter(({ value }) => Number.isFinite(value)),
+    factors: facts.required("multiple").map(({ factor }) => factor),
+    nonFactors: facts.forbidden("multiple").map(({ factor }) => factor),
+    excluded: excludedValues(facts),
+  };
+  (whole ? demands.factors : demands.nonFactors).push(1);
+  return demands.factors.length > 0 ? onGrid(demands, budget) : inInterval(demands, budget);
+}
+
+/** With no factor to keep to, tries ever finer grids: any interval longer than a point holds a number that fits. */
+function inInterval(demands: Demands, budget: Budget): Outcome {
+  const point = demands.lower.find((low) => demands.upper.some((high) => high.value === low.value))?.value;
+  if (point !== undefined) {
+    const isBarred = demands.excluded.has(point) ||
+      demands.nonFactors.some((factor) => isMultiple(point, factor));
+    return isBarred ? EMPTY : found(point);
+  }
+  const finest = finestExponent(demands) - 2 - String(demands.excluded.size).length;
+  for (let exponent = 0; exponent >= Math.max(finest, -320); exponent--) {
+    for (const digit of [5, 1]) {
+      const outcome = scan(demands, [Number(`${digit}e${exponent - 1}`)], budget);
+      if (outcome.status === "found") return outcome;
+    }
+  }
+  return UNREPRESENTABLE;
+}
+
+/** Far from zero a double skips most of a grid, so coarser grids are tried before giving up. */
+function onGrid(demands: Demands, budget: Budget): Outcome {
+  const outcome = scan(demands, demands.factors, budget);
+  if (outcome.status !== "unknown") return outcome;
+  const magnitude = Math.max(1, ...[...demands.lower, ...demands.upper].map(({ value }) => Math.abs(value)));
+  const coarse = scan(demands, [
+    ...demands.factors,
+    10 ** Math.max(0, Math.floor(Math.log10(magnitude)) - 12),
+  ], budget);
+  return coarse.status === "found" ? coarse : outcome;
+}
+
+function finestExponent({ lower, upper, nonFactors }: Demands, more: number[] = []): number {
+  const numbers = [...lower, ...upper].map(({ value }) => value).concat(nonFactors, more);
+  return Math.min(0, ...numbers.map((value) => toDecimal(value).exponent));
+}
+
+/** Walks the common multiples of `factors` outwards from the smallest positive one that the bounds allow. */
+function scan(demands: Demands, factors: number[], budget: Budget): Outcome {
+  const exponent = finestExponent(demands, factors);
+  const units = (value: number): bigint => inUnits(value, exponent);
+  const step = factors.map(units).reduce(leastCommonMultiple);
+  const nonSteps = demands.nonFactors.map(units);
+  budget.spend(30 + demands.excluded.size);
+  if (nonSteps.some((nonStep) => step % nonStep === 0n)) return EMPTY;
+
+  const firsts = demands.lower.map((low) =>
+    divideDown(units(low.value) - (low.inclusive ? 1n : 0n), step) + 1n
+  );
+  const lasts = demands.upper.map((high) => divideDown(units(high.value) - (high.inclusive ? 0n : 1n), step));
+  const start = lasts.reduce((a, b) => a < b ? a : b, firsts.reduce((a, b) => a > b ? a : b, 1n));
+  const inRange = (index: bigint): boolean =>
+    firsts.every((first) => index >= first) && lasts.every((last) => index <= last);
+
+  let fallback = EMPTY;
+  let passedOver = 0;
+  for (const direction of [1n, -1n]) {
+    for (let index = direction > 0n ? start : start - 1n; inRange(index); index += direction) {
+      budget.spend(8);
+      if (nonSteps.some((nonStep) => index * step % nonStep === 0n)) continue;
+      const value = fromUnits(index * step, exponent);
+      if (value !== undefined && demands.excluded.has(value)) continue;
+      if (value !== undefined && demands.factors.every((factor) => Number.isInteger(value / factor))) {
+        return found(value);
+      }
+      if (fallback.status !== "found") fallback = value === undefined ? UNREPRESENTABLE : found(value);
+      if (++passedOver % PATIENCE === 0) break;
+    }
+  }
+  return fallback;
+}

@@ -1,0 +1,127 @@
+import { holds } from "../logic/holds.ts";
+import { STRING } from "../logic/kinds.ts";
+import type { Term, TermOf } from "../logic/term.ts";
+import { type Facts, sizeRange } from "./facts.ts";
+import { compose, EMPTY, firstOf, HUGE, MAX_VALUE_SIZE, type Outcome, unknown } from "./outcome.ts";
+import type { Solver } from "./solver.ts";
+import { doubtAbout } from "./strings.ts";
+
+/** The properties chosen so far, each with what its value must fit. */
+type Draft = ReadonlyMap<string, Term>;
+
+const ENTANGLED = unknown(
+  "several conditions on the names of properties meet in a way that cannot be decided",
+);
+
+/** The object with the fewest properties that fits the facts. */
+export function solveObject(facts: Facts, solver: Solver): Outcome {
+  const { terms, budget } = solver;
+  const { least, most } = sizeRange(facts);
+  if (least > most) return EMPTY;
+  const [needs, bans] = [facts.required("member"), facts.forbidden("member")];
+  const byName = new Map<string, Term[]>();
+  const note = (name: string, term: Term): unknown =>
+    byName.get(name)?.push(term) ?? byName.set(name, [term]);
+  for (const { name, term } of facts.required("property")) note(name, term);
+  for (const { name, term } of facts.forbidden("property")) note(name, terms.not(term));
+
+  /** Whether a name fits `key`, as a term: when that cannot be told, nothing may be concluded from it. */
+  function fitsKey(key: Term, name: string): Term {
+    const truth = holds(key, name, budget);
+    if (truth === undefined) return terms.opaque(`key ${key.id} ${name}`, doubtAbout(key));
+    return truth ? terms.always : terms.never;
+  }
+
+  function valueFor(name: string): Term {
+    const banned = bans.map(({ key, term }) => terms.not(terms.and([fitsKey(key, name), term])));
+    return terms.and([...byName.get(name) ?? [], ...banned]);
+  }
+
+  /** Finds a name that no fact mentions, trying each way for it to fall inside or outside the bans. */
+  function withNewName(draft: Draft, key: Term, value: Term, next: (draft: Draft) => Outcome): Outcome {
+    const unused = terms.not(terms.enum([...byName.keys(), ...draft.keys()]));
+    const place = (name: Term, fitting: Term, index: number): Outcome => {
+      if (solver.isEmpty(fitting)) return EMPTY;
+      const named = solver.solve(name);
+      const ban = bans[index];
+      if (named.status === "empty") return named;
+      if (ban === undefined) {
+        return named.status === "found" ? next(new Map(draft).set(String(named.value), fitting)) : named;
+      }
+      return firstOf(
+        [false, true],
+        (inside) =>
+          inside
+            ? place(terms.and([name, ban.key]), terms.and([fitting, terms.not(ban.term)]), index + 1)
+            : place(terms.and([name, terms.not(ban.key)]), fitting, index + 1),
+      );
+    };
+    return place(terms.and([terms.kinds(STRING), key, unused]), value, 0);
+  }
+
+  let pickedEarly = false;
+
+  function meet(draft: Draft, [need, ...later]: TermOf<"member">[]): Outcome {
+    budget.spend(10 + draft.size);
+    if (draft.size > most) return EMPTY;
+    if (need === undefined) return pad(draft);
+    const names = new Set([...draft.keys(), ...byName.keys()]);
+    return firstOf([...names, undefined], (name) => {
+      if (name === undefined) {
+        return withNewName(draft, need.key, need.term, (grown) => {
+          pickedEarly ||= later.length > 0;
+          return meet(grown, later);
+        });
+      }
+      const fits = fitsKey(need.key, name);
+      if (fits === terms.never) return EMPTY;
+      const value = terms.and([fits, draft.get(name) ?? valueFor(name), need.term]);
+      return solver.isEmpty(value) ? EMPTY : meet(new Map(draft).set(name, value), later);
+    });
+  }
+
+  /** Adds properties up to the least count. Any that can be added will do, so there is no going back. */
+  function pad(draft: Draft): Outcome {
+    let padded = draft;
+    let doubt = EMPTY;
+    const keep = (grown: Draft): Outcome => {
+      const outcome = assemble(grown, solver);
+      if (outcome.status === "found") padded = grown;
+      else if (outcome.status !== "empty") {
+        doubt = outcome.status === "huge" && grown.size < least ? ENTANGLED : outcome;
+      }
+      return outcome;
+    };
+    if (draft.size >= least) return assemble(draft, solver);
+    for (const name of byName.keys()) {
+      if (padded.size < least && !padded.has(name)) keep(new Map(padded).set(name, valueFor(name)));
+    }
+    if (least > MAX_VALUE_SIZE && bans.length === 0) {
+      return compose([assemble(padded, solver), HUGE], 0, () => null);
+    }
+    while (padded.size < least) {
+      const outcome = withNewName(padded, terms.always, terms.always, keep);
+      if (outcome.status !== "found") return doubt.status === "empty" ? outcome : doubt;
+    }
+    return assemble(padded, solver);
+  }
+
+  const required: Draft = new Map(facts.required("property").map(({ name }) => [name, valueFor(name)]));
+  if ([...required.values()].some((value) => solver.isEmpty(value))) return EMPTY;
+  const outcome = meet(required, needs);
+  if (outcome.status !== "empty" || !pickedEarly) return outcome;
+  // A name picked for one need may have been the wrong one for the next, so only a need that fails alone is proof.
+  return needs.some((need) => meet(required, [need]).status === "empty") ? EMPTY : ENTANGLED;
+}
+
+function assemble(draft: Draft, solver: Solver): Outcome {
+  solver.budget.spend(2 * draft.size);
+  const names = [...draft.keys()];
+  const overhead = names.reduce((sum, name) => sum + name.length + 3, 1);
+  const parts = [...draft.values()].map((value) => solver.solve(value));
+  return compose(
+    parts,
+    overhead,
+    (values) => Object.fromEntries(names.map((name, index) => [name, values[index]])),
+  );
+}

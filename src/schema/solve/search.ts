@@ -1,0 +1,138 @@
+import type { Json } from "../json.ts";
+import { holds } from "../logic/holds.ts";
+import { ARRAY, BOOLEAN, INTEGER, type Kinds, NULL, NUMBER, STRING } from "../logic/kinds.ts";
+import type { Term } from "../logic/term.ts";
+import { solveArray } from "./arrays.ts";
+import { sortFacts } from "./facts.ts";
+import { solveNumber } from "./numbers.ts";
+import { solveObject } from "./objects.ts";
+import { EMPTY, firstOf, found, type Outcome, unknown } from "./outcome.ts";
+import type { Solver } from "./solver.ts";
+import { doubtAbout, solveString } from "./strings.ts";
+
+/** A term that holds when any of its options does. */
+interface Choice {
+  term: Term;
+  options: Term[];
+}
+
+/** What has been settled on one branch of the search, and what is still open. */
+interface Branch {
+  literals: Term[];
+  choices: Choice[];
+}
+
+const STEPS_PER_BRANCH = 20;
+
+/**
+ * Looks for a value of one kind that fits `goal`. It builds a value from the plain statements alone, and splits
+ * only on a choice that this value fails. Choices that do not matter are so never opened, however many there are.
+ */
+export function search(goal: Term, kind: Kinds, solver: Solver): Outcome {
+  const { terms, budget } = solver;
+  if (goal === terms.never) return EMPTY;
+  const assumed = new Set<Term>();
+  const failures = new Map<Term, number>();
+
+  const isRefuted = (term: Term): boolean => term.negation !== undefined && assumed.has(term.negation);
+
+  /** Adds `start` and all that follows from it to the branch. False on a contradiction. */
+  function assume(start: Term, branch: Branch, trail: Term[]): boolean {
+    const queue = [start];
+    while (queue.length > 0) {
+      for (const term of queue) {
+        if (isRefuted(term)) return false;
+        if (assumed.has(term)) continue;
+        assumed.add(term);
+        trail.push(term);
+        if (term.op === "and") { for (const part of term.terms) queue.push(part); }
+        else if (term.op !== "not" || term.term.op !== "and") branch.literals.push(term);
+        else branch.choices.push({ term, options: term.term.terms.map((part) => terms.not(part)) });
+      }
+      queue.length = 0;
+      const open: Choice[] = [];
+      for (const choice of branch.choices) {
+        budget.spend(choice.options.length);
+        if (choice.options.some((option) => assumed.has(option))) continue;
+        const options = choice.options.filter((option) => !isRefuted(option));
+        if (options.length > 1) open.push({ term: choice.term, options });
+        else if (options[0] === undefined) return false;
+        else queue.push(options[0]);
+      }
+      branch.choices = open;
+    }
+    return true;
+  }
+
+  function explore(option: Term, parent: Branch): Outcome {
+    budget.spend(STEPS_PER_BRANCH + 3 * parent.literals.length);
+    const branch = { literals: [...parent.literals], choices: [...parent.choices] };
+    const trail: Term[] = [];
+    const outcome = assume(option, branch, trail) ? settle(branch) : EMPTY;
+    for (const term of trail) assumed.delete(term);
+    return outcome;
+  }
+
+  function settle(branch: Branch): Outcome {
+    const listed = listedValues(branch.literals, kind);
+    const tried = listed &&
+      tryEach(listed, [...branch.literals, ...branch.choices.map(({ term }) => term)], solver);
+    if (tried !== undefined && (tried.status !== "unknown" || branch.choices.length === 0)) return tried;
+    const outcome = tried ?? build(branch.literals, kind, solver);
+    if (outcome.status === "empty") return outcome;
+    const unmet = outcome.status === "found"
+      ? branch.choices.filter(({ term }) => holds(term, outcome.value, budget) !== true)
+      : branch.choices;
+    if (unmet.length === 0) return outcome;
+    // The choice that failed most is the likeliest cause of a dead end, so it is tried before the bystanders.
+    const rank = (choice: Choice): number =>
+      (failures.get(choice.term) ?? 0) + 1 / (1 + choice.options.length);
+    const choice = unmet.reduce((best, next) => rank(next) > rank(best) ? next : best);
+    const result = outcome.status === "found"
+      ? firstOf(choice.options, (option) => explore(option, branch))
+      : firstNotEmpty(choice.options, branch);
+    if (result.status === "empty") failures.set(choice.term, (failures.get(choice.term) ?? 0) + 1);
+    return result;
+  }
+
+  /** With no value to be had on this branch, all that is left to learn is whether it is empty. */
+  function firstNotEmpty(options: Term[], branch: Branch): Outcome {
+    for (const option of options) {
+      const outcome = explore(option, branch);
+      if (outcome.status !== "empty") return outcome;
+    }
+    return EMPTY;
+  }
+
+  return explore(goal, { literals: [], choices: [] });
+}
+
+/** The only values that the branch allows, when they can be listed. */
+export function listedValues(literals: readonly Term[], kind: Kinds): Json[] | undefined {
+  if (kind === NULL) return [null];
+  if (kind === BOOLEAN) return [true, false];
+  const listing = literals.find((literal) => literal.op === "enum");
+  return listing && [...listing.values.values()];
+}
+
+function tryEach(values: Json[], demands: Term[], { budget }: Solver): Outcome {
+  return firstOf(values, (value) => {
+    let doubt: Term | undefined;
+    for (const demand of demands) {
+      const truth = holds(demand, value, budget);
+      if (truth === false) return EMPTY;
+      if (truth === undefined) doubt ??= demand;
+    }
+    return doubt === undefined ? found(value) : unknown(doubtAbout(doubt));
+  });
+}
+
+function build(literals: Term[], kind: Kinds, solver: Solver): Outcome {
+  const facts = sortFacts(literals);
+  let outcome: Outcome;
+  if (kind === STRING) outcome = solveString(facts, solver.budget);
+  else if (kind & NUMBER) outcome = solveNumber(facts, kind === INTEGER, solver.budget);
+  else outcome = kind === ARRAY ? solveArray(facts, solver) : solveObject(facts, solver);
+  const opaque = facts.required("opaque")[0] ?? facts.forbidden("opaque")[0];
+  return opaque === undefined || outcome.status === "empty" ? outcome : unknown(opaque.reason);
+}

@@ -1,0 +1,60 @@
+import { type Budget, TOO_COMPLEX } from "../budget.ts";
+import { EACH_KIND } from "../logic/kinds.ts";
+import type { Term } from "../logic/term.ts";
+import type { Terms } from "../logic/terms.ts";
+import { EMPTY, firstOf, type Outcome, unknown } from "./outcome.ts";
+import { createRestrict, type Restrict } from "./restrict.ts";
+import { search } from "./search.ts";
+
+/** Values nested deeper than this are not looked for. */
+const MAX_VALUE_DEPTH = 150;
+
+/** The one decision procedure: finds a value that fits a term, or proves that there is none. */
+export class Solver {
+  readonly terms: Terms;
+  readonly budget: Budget;
+  readonly restrict: Restrict;
+  readonly #outcomes = new Map<Term, Outcome>();
+  /** The goals being solved, each with whether it has been assumed empty. */
+  readonly #underWay = new Map<Term, boolean>();
+  /** The goals that gave no value, in order. They may rest on an assumption. */
+  readonly #fruitless: Term[] = [];
+
+  constructor(terms: Terms) {
+    this.terms = terms;
+    this.budget = terms.budget;
+    this.restrict = createRestrict(terms);
+  }
+
+  solve(goal: Term): Outcome {
+    if (goal === this.terms.never) return EMPTY;
+    const known = this.#outcomes.get(goal);
+    if (known !== undefined) return known;
+    // Values are finite, so the smallest that fits a goal holds no other that fits it.
+    if (this.#underWay.has(goal)) {
+      this.#underWay.set(goal, true);
+      return EMPTY;
+    }
+    if (this.#underWay.size > MAX_VALUE_DEPTH) return unknown(TOO_COMPLEX);
+
+    const mark = this.#fruitless.length;
+    let outcome: Outcome | undefined;
+    this.#underWay.set(goal, false);
+    try {
+      outcome = firstOf(EACH_KIND, (kind) => search(this.restrict(goal, kind), kind, this));
+    } finally {
+      if (this.#underWay.get(goal) && outcome?.status !== "empty") {
+        for (const tainted of this.#fruitless.splice(mark)) this.#outcomes.delete(tainted);
+      }
+      this.#underWay.delete(goal);
+    }
+    this.#outcomes.set(goal, outcome);
+    if (outcome.status !== "found") this.#fruitless.push(goal);
+    return outcome;
+  }
+
+  /** Whether it is proved that no value fits all of these. */
+  isEmpty(...terms: Term[]): boolean {
+    return this.solve(this.terms.and(terms)).status === "empty";
+  }
+}

@@ -1,0 +1,57 @@
+import type { Budget } from "../budget.ts";
+import type { Term } from "../logic/term.ts";
+import { findString } from "../pattern/index.ts";
+import { excludedValues, type Facts, sizeRange } from "./facts.ts";
+import { EMPTY, found, HUGE, MAX_VALUE_SIZE, type Outcome, unknown } from "./outcome.ts";
+
+/** A string that fits the facts. It is empty only when no other will do, since that makes a poor example. */
+export function solveString(facts: Facts, budget: Budget): Outcome {
+  const { least, most } = sizeRange(facts);
+  if (least > most) return EMPTY;
+  const match = facts.required("matches").map(({ pattern }) => pattern);
+  const reject = facts.forbidden("matches").map(({ pattern }) => pattern);
+  const excluded = excludedValues(facts);
+  budget.spend(excluded.size);
+
+  if (match.length + reject.length === 0) {
+    if (least > MAX_VALUE_SIZE) return HUGE;
+    // Of one more candidate than there are exclusions, one is free.
+    for (let serial = 0; serial <= excluded.size; serial++) {
+      const candidate = letters(serial).padStart(least, "a");
+      budget.spend(1 + (least >> 4));
+      if (candidate.length <= most && !excluded.has(candidate)) return found(candidate);
+    }
+  }
+
+  const exclude = [...excluded].map(String);
+  const from = (minLength: number, maxLength: number): Outcome => {
+    const result = findString(
+      { match, reject, minLength, maxLength, exclude },
+      (steps) => budget.spend(steps),
+    );
+    if (result.status === "found") return found(result.value);
+    return result.status === "none" ? EMPTY : result.status === "too_long" ? HUGE : unknown(result.reason);
+  };
+  const shortest = from(least, most);
+  if (shortest.status !== "found" || shortest.value !== "" || most === 0) return shortest;
+  const visible = from(1, most);
+  return visible.status === "found" ? visible : shortest;
+}
+
+/** "a" to "z", then "aa" and so on. */
+function letters(serial: number): string {
+  const last = String.fromCharCode(97 + serial % 26);
+  return serial < 26 ? last : letters(Math.floor(serial / 26) - 1) + last;
+}
+
+/** Why it cannot be told whether a value fits this term. */
+export function doubtAbout(term: Term): string {
+  const seen = new Set([term]);
+  for (const part of seen) {
+    if (part.op === "opaque") return part.reason;
+    if (part.op === "matches") return `the pattern '${part.pattern}' cannot be evaluated`;
+    if (part.op === "not") seen.add(part.term);
+    if (part.op === "and") part.terms.forEach((member) => seen.add(member));
+  }
+  return "a condition cannot be evaluated";
+}

@@ -1,0 +1,45 @@
+import { createEngine } from "./engine.ts";
+import type { Json } from "./json.ts";
+import type { Term } from "./logic/term.ts";
+import { readSchema } from "./read/node.ts";
+import { findWitness } from "./witness.ts";
+
+/** Whether every value of one schema fits another. */
+export interface Inclusion {
+  /** "yes" rests on a proof, "no" on an example that a validator confirmed. */
+  verdict: "yes" | "no" | "unknown";
+  /** With "no": a value that the first schema accepts and the second rejects. */
+  example?: Json;
+  /** With "unknown": what stood in the way. */
+  reason?: string;
+}
+
+/**
+ * Decides strict JSON Schema inclusion: whether `sup` accepts every value that `sub` does. `format` is not asserted,
+ * nothing is fetched, and the work is bounded.
+ *
+ * ```ts
+ * import { isSubschema } from "@mcp-diff/mcp-diff";
+ *
+ * isSubschema({ type: "integer" }, { type: "number" }); // { verdict: "yes" }
+ * isSubschema({ type: "number" }, { type: "integer" }); // { verdict: "no", example: 0.5 }
+ * ```
+ */
+export function isSubschema(sub: unknown, sup: unknown): Inclusion {
+  const engine = createEngine();
+  const { terms, compiler } = engine;
+  const inner = readSchema(sub, { honourOldDialect: true });
+  const outer = readSchema(sup, { honourOldDialect: true });
+  const escapes = (): Term => terms.and([compiler.termOf(inner), terms.not(compiler.termOf(outer))]);
+  const outcome = findWitness(escapes, inner, outer, engine);
+  switch (outcome.status) {
+    case "empty":
+      return { verdict: "yes" };
+    case "found":
+      return { verdict: "no", example: outcome.value };
+    case "huge":
+      return { verdict: "unknown", reason: "the smallest value that tells the schemas apart is over 64 kB" };
+    case "unknown":
+      return { verdict: "unknown", reason: outcome.reason };
+  }
+}

@@ -1,0 +1,89 @@
+import type { Engine } from "./engine.ts";
+import { childList, childrenUnder, keysIn, namesIn, type SchemaNode } from "./read/node.ts";
+import { gather, targetsOf } from "./read/references.ts";
+import { settledName, type Shape, withBranch } from "./shape.ts";
+
+/** Unions within unions multiply. Past this many branches they stay whole, and are judged as one condition. */
+const MAX_NESTED_BRANCHES = 256;
+
+const UNIONS: readonly string[] = ["anyOf", "oneOf"];
+
+/** A branch with none of these is a side condition ("a or b is required"), not a form of the value. */
+const FORMING: readonly string[] = [
+  "type",
+  "enum",
+  "const",
+  "properties",
+  "additionalProperties",
+  "patternProperties",
+  "items",
+  "prefixItems",
+  "$ref",
+  "$dynamicRef",
+  "allOf",
+  ...UNIONS,
+];
+
+const CONDITIONAL: readonly string[] = [...UNIONS, "then", "else", "dependentSchemas", "dependencies"];
+
+function openUnion(shape: Shape): { name: string; branches: SchemaNode[] } | undefined {
+  for (const part of shape.parts) {
+    for (const keyword of UNIONS) {
+      if (part.rules[keyword] === undefined || shape.settled.has(settledName(part, keyword))) continue;
+      const branches = childList(part, keyword);
+      const isForm = ({ rules }: SchemaNode): boolean =>
+        FORMING.some((forming) => rules[forming] !== undefined);
+      if (branches.length === 1 || branches.some(isForm)) {
+        return { name: settledName(part, keyword), branches };
+      }
+    }
+  }
+  return undefined;
+}
+
+/** The forms that a value may take: the shape once for each way to choose a branch of each of its unions. */
+export function variantsOf(shape: Shape, { budget }: Engine): Shape[] {
+  const variants: Shape[] = [];
+  const pending = [shape];
+  let [branches, widest] = [0, 0];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const [current, union] = [next, openUnion(next)];
+    if (union === undefined) {
+      variants.push(current);
+      continue;
+    }
+    branches += union.branches.length;
+    widest = Math.max(widest, union.branches.length);
+    if (branches - widest > MAX_NESTED_BRANCHES) return [shape];
+    budget.spend(union.branches.length * (20 + current.parts.length));
+    for (const branch of [...union.branches].reverse()) {
+      pending.push(withBranch(current, branch, [union.name]));
+    }
+  }
+  return variants;
+}
+
+/** The schemas that apply to the same value as a shape, but only under some condition. */
+export function conditionalParts(shape: Shape, keywords: readonly string[] = CONDITIONAL): SchemaNode[] {
+  const branchesOf = (part: SchemaNode): SchemaNode[] =>
+    keywords.filter((keyword) =>
+      part.rules[keyword] !== undefined && !shape.settled.has(settledName(part, keyword))
+    )
+      .flatMap((keyword) => childrenUnder(part, keyword));
+  const starts = shape.parts.flatMap(branchesOf);
+  return [
+    ...gather(starts, (part) => [...branchesOf(part), ...targetsOf(part), ...childList(part, "allOf")]),
+  ];
+}
+
+/** The names of properties that a shape's conditions speak of in any way. */
+export function namesInConditions(shape: Shape): Set<string> {
+  const conditional = conditionalParts(shape, [...CONDITIONAL, "if", "not"]);
+  const dependencies = [...shape.parts, ...conditional].flatMap(({ rules }) =>
+    [rules.dependentRequired, rules.dependentSchemas, rules.dependencies].flatMap((map) =>
+      Object.entries(map ?? {}).flatMap(([name, names]) => [name, ...namesIn(names)])
+    )
+  );
+  const named = conditional.flatMap(({ rules }) => [...keysIn(rules.properties), ...namesIn(rules.required)]);
+  return new Set([...named, ...dependencies]);
+}

@@ -1,0 +1,37 @@
+import { STEPS_PER_QUESTION, TOO_COMPLEX } from "./budget.ts";
+import { confirm } from "./confirm.ts";
+import { ask, type Engine } from "./engine.ts";
+import type { Json } from "./json.ts";
+import type { Term } from "./logic/term.ts";
+import { polish } from "./polish.ts";
+import type { SchemaNode } from "./read/node.ts";
+import { shapeOf } from "./shape.ts";
+import { found, type Outcome, unknown } from "./solve/outcome.ts";
+
+/**
+ * Looks for a value that fits `goal`, which must imply that one schema accepts it and the other rejects it.
+ * A value comes back only when the validator agrees on both counts.
+ */
+export function findWitness(
+  goal: () => Term,
+  accepting: SchemaNode,
+  rejecting: SchemaNode,
+  engine: Engine,
+): Outcome {
+  const outcome = ask(engine, goal);
+  if (outcome.status !== "found") return outcome;
+  const { budget } = engine;
+  const polished = budget.attempt(
+    STEPS_PER_QUESTION / 8,
+    () => polish(outcome.value, goal(), shapeOf([accepting]), shapeOf([rejecting]), engine),
+    outcome.value,
+  );
+  const isConfirmed = (value: Json): boolean =>
+    confirm(accepting, value, budget) === true && confirm(rejecting, value, budget) === false;
+  return budget.attempt(STEPS_PER_QUESTION, () => {
+    const value = [polished, outcome.value].find(isConfirmed);
+    // The copy shares nothing with the schemas, whose constants the value may be made of.
+    if (value !== undefined) return found(JSON.parse(JSON.stringify(value)));
+    return unknown("the validator could not confirm the value that tells the schemas apart");
+  }, unknown(TOO_COMPLEX));
+}
