@@ -1,0 +1,96 @@
+// The npm package as its users get it, installed outside the checkout. Needs the npm registry.
+import { beforeAll, expect, test } from "bun:test";
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { fromRoot, manifest, readJson } from "../../scripts/lib/project.ts";
+import { expectBothCommands, succeed, useFolders, write, writeBreakingPair } from "../ship/support.ts";
+
+const folder = useFolders();
+const [repository, consumer] = [folder(), folder()];
+const pair = writeBreakingPair(folder());
+let packed;
+
+async function installInto(cwd, source) {
+  write(join(cwd, "package.json"), '{ "type": "module", "private": true }');
+  await succeed(["npm", "install", "--prefer-offline", source], { cwd });
+}
+
+async function expectLibrary(cwd) {
+  const script = `import { diff, snapshot } from "${manifest.name}";
+    const [before, after] = await Promise.all(process.argv.slice(1).map((path) => snapshot({ command: "node", args: [path] })));
+    console.log(diff(before, after)[0].kind);`;
+  const servers = [1, 2].map((version) => fromRoot("examples", `notes-v${version}.mjs`));
+  expect(await succeed(["node", "--input-type=module", "--eval", script, ...servers], { cwd })).toBe(
+    "removed\n",
+  );
+}
+
+beforeAll(async () => {
+  [packed] = JSON.parse(
+    await succeed(["npm", "pack", "--json", "--pack-destination", consumer], { cwd: fromRoot() }),
+  );
+  await installInto(consumer, `./${packed.filename}`);
+
+  // A repository of the working tree, so that uncommitted edits are tested too.
+  const files = await succeed(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+    cwd: fromRoot(),
+  });
+  for (const path of files.split("\0").filter((path) => path && existsSync(fromRoot(path)))) {
+    cpSync(fromRoot(path), join(repository, path));
+  }
+  const commit =
+    "git init && git add . && git -c user.name=Test -c user.email=test@example.com commit -m Copy";
+  await succeed(["sh", "-c", commit], { cwd: repository });
+});
+
+test("the tarball holds only what users need, and runs no script on install", () => {
+  const needed = /^(npm\/.*\.(js|d\.ts|txt)|package\.json|README\.md|LICENSE|mcp-diff\.schema\.json)$/;
+  expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
+  const installed = readJson(join(consumer, "package-lock.json")).packages;
+  expect(Object.keys(installed).filter((path) => installed[path].hasInstallScript)).toEqual([]);
+});
+
+test("both commands and the library work from the tarball", async () => {
+  await expectBothCommands(join(consumer, "node_modules", ".bin"), pair);
+  await expectLibrary(consumer);
+});
+
+test.each(["nodenext", "preserve"])(
+  "the types hold in a strict project whose module is %s",
+  async (module) => {
+    const compilerOptions = {
+      strict: true,
+      skipLibCheck: false,
+      noEmit: true,
+      target: "es2022",
+      module,
+      types: [],
+    };
+    write(join(consumer, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["use.ts"] }));
+    write(
+      join(consumer, "use.ts"),
+      `import { type Change, diff, formatText, isSubschema, snapshot } from "${manifest.name}";
+    const surface = await snapshot({ command: "node", args: ["server.js"] });
+    const changes: Change[] = diff(surface, surface);
+    export const text: string = formatText(changes);
+    export const verdict: "yes" | "no" | "unknown" = isSubschema({}, {}).verdict;
+    // @ts-expect-error: this line compiles only if the types decayed to any.
+    export const severity: number | undefined = changes[0]?.severity;`,
+    );
+    expect(await succeed([fromRoot("node_modules", ".bin", "tsc")], { cwd: consumer })).toBe("");
+  },
+);
+
+test("both commands and the library work from a git URL", async () => {
+  const cwd = folder();
+  await installInto(cwd, `git+file://${repository}`);
+  await expectBothCommands(join(cwd, "node_modules", ".bin"), pair);
+  await expectLibrary(cwd);
+});
+
+test("both commands work when installed globally from a git URL", async () => {
+  const prefix = folder();
+  const install = ["npm", "install", "--global", "--install-links", "--prefer-offline", "--prefix", prefix];
+  await succeed([...install, `git+file://${repository}`], { cwd: prefix });
+  await expectBothCommands(join(prefix, "bin"), pair);
+});

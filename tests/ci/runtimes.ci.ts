@@ -1,0 +1,113 @@
+// What `npm run build` and `npm run compile` make, under each runtime. Runs on Windows too.
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { fromRoot, linkExamples, manifest } from "../../scripts/lib/project.ts";
+import { bun, DENO } from "../../scripts/lib/run.ts";
+import { exec, succeed, useFolders, write, writeBreakingPair } from "../ship/support.ts";
+
+const folder = useFolders();
+const cli = fromRoot(manifest.bin["mcp-diff"]);
+// The permissions that docs/install.md gives for each kind of work.
+const FILES = ["--allow-read", "--allow-env"];
+const STDIO = [...FILES, "--allow-write", "--allow-sys=uid,gid", "--allow-run"];
+const HTTP = [...FILES, "--allow-write", "--allow-sys=uid,gid", "--allow-net=127.0.0.1"];
+const deno = (entry) => (permissions) => [DENO, "run", "--no-prompt", ...permissions, entry];
+const COMMANDS = {
+  "the npm build on Node": () => ["node", cli],
+  "the npm build on Bun": () => [process.execPath, cli],
+  "the npm build on Deno": deno(cli),
+  "the source on Deno": deno(fromRoot("cli.ts")),
+  "the binary": () => [fromRoot("dist", "mcp-diff")],
+};
+
+// Lists one tool, named after the path.
+const http = Bun.serve({
+  hostname: "127.0.0.1",
+  port: 0,
+  async fetch(request) {
+    const server = new McpServer({ name: "remote", version: "1.0.0" });
+    server.registerTool(new URL(request.url).pathname.slice(1), {}, () => ({ content: [] }));
+    const transport = new WebStandardStreamableHTTPServerTransport();
+    await server.connect(transport);
+    return transport.handleRequest(request);
+  },
+});
+afterAll(() => http.stop(true));
+beforeAll(() => ["build", "compile"].forEach((script) => bun([`scripts/${script}.ts`])));
+
+async function findings(command, cwd) {
+  const { status, stdout, stderr } = await exec(command, { cwd });
+  expect(status, stderr).toBe(1);
+  return JSON.parse(stdout).filter(({ severity }) => severity === "breaking");
+}
+
+describe.each(Object.entries(COMMANDS))("%s", (_, commandWith) => {
+  test("diffs two files and shows the call that broke", async () => {
+    const cwd = folder();
+    const [change] = await findings(
+      [...commandWith(FILES), "diff", "--json", ...writeBreakingPair(cwd)],
+      cwd,
+    );
+    expect(change.example.limit).toBeGreaterThan(50);
+  });
+
+  test("locks and checks a stdio server", async () => {
+    const [cwd, command] = [folder(), commandWith(STDIO)];
+    linkExamples(cwd);
+    await succeed([...command, "snapshot", "node", "examples/notes-v1.mjs"], { cwd });
+    await succeed([...command, "check", "node", "examples/notes-v1.mjs"], { cwd });
+    const changes = await findings([...command, "check", "--json", "node", "examples/notes-v2.mjs"], cwd);
+    expect(changes.map(({ tool }) => tool)).toEqual(["get_note", "search_notes"]);
+  });
+
+  test("locks and checks an HTTP server", async () => {
+    const [cwd, command] = [folder(), commandWith(HTTP)];
+    await succeed([...command, "snapshot", `${http.url}first`], { cwd });
+    await succeed([...command, "check", `${http.url}first`], { cwd });
+    const changes = await findings([...command, "check", "--json", `${http.url}second`], cwd);
+    expect(changes).toMatchObject([{ kind: "removed", tool: "first" }]);
+  });
+});
+
+test.each([
+  ["the npm build on Node", ["node"], "npm/mod.js"],
+  ["the npm build on Bun", [process.execPath], "npm/mod.js"],
+  ["the source on Deno with no permissions", [
+    DENO,
+    "run",
+    "--no-prompt",
+    `--config=${fromRoot("deno.json")}`,
+  ], "mod.ts"],
+])("diff and the formatters run from %s", async (_, runtime, entry) => {
+  const cwd = folder();
+  const [before, after] = writeBreakingPair(cwd).map((path) => readFileSync(path, "utf8"));
+  write(
+    join(cwd, "use.mjs"),
+    `import * as library from "${pathToFileURL(fromRoot(entry))}";
+    const changes = library.diff(${before}, ${after});
+    const formats = ["Text", "Json", "Markdown", "Github", "Sarif", "Junit", "Html"];
+    console.log(formats.filter((name) => library["format" + name](changes).includes("limit")).join());`,
+  );
+  expect(await succeed([...runtime, "use.mjs"], { cwd })).toBe(
+    "Text,Json,Markdown,Github,Sarif,Junit,Html\n",
+  );
+});
+
+test("a file diff needs none of the chunks that reach servers", async () => {
+  const cwd = folder();
+  cpSync(fromRoot("npm", "bin"), cwd, { recursive: true });
+  write(join(cwd, "package.json"), '{ "type": "module" }');
+  const chunks = readdirSync(cwd).filter((name) =>
+    name.endsWith(".js") &&
+    /notifications\/initialized|mcp-session-id|ZodError/.test(readFileSync(join(cwd, name), "utf8"))
+  );
+  expect(chunks).not.toEqual([]);
+  for (const name of chunks) rmSync(join(cwd, name));
+  expect(await findings(["node", "cli.js", "diff", "--json", ...writeBreakingPair(cwd)], cwd)).toHaveLength(
+    1,
+  );
+});
