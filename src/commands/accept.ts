@@ -1,12 +1,14 @@
 import { McpDiffError } from "../errors.ts";
 import { count } from "../format/parts/lists.ts";
 import { addAcceptances } from "../policy/accept.ts";
+import { isExpired } from "../policy/expiry.ts";
 import type { Acceptance } from "../policy/types.ts";
 import { isObject, type Json } from "../schema/json.ts";
+import { decodeText } from "../snapshot/decode.ts";
 import { parseJsonText } from "../snapshot/json-text.ts";
 import { matchesGlob } from "../text/glob.ts";
 import { exclusively } from "./io/exclusive.ts";
-import { nameOf, readText, statOf, STDIN } from "./io/read.ts";
+import { nameOf, readBytes, readText, statOf, STDIN } from "./io/read.ts";
 import { say, warn } from "./io/terminal.ts";
 import { checkWritable, writeFile } from "./io/write.ts";
 import { DEFAULT_SETTINGS, EXIT, usageError } from "./options.ts";
@@ -36,8 +38,10 @@ export function run(ids: string[], flags: AcceptFlags): number {
   }
   checkWritable(path);
   exclusively(path, () => {
-    const text = statOf(path) === undefined ? undefined : readText(path);
-    writeFile(path, addAcceptances(text, entries, path));
+    const bytes = statOf(path) && readBytes(path);
+    // Windows editors need the byte order mark that they wrote, and decoding drops it.
+    const mark = bytes?.[0] === 0xef ? "\ufeff" : "";
+    writeFile(path, mark + addAcceptances(bytes && decodeText(bytes, path), entries, path));
   });
   say("stdout", `Accepted ${count(entries.length, "change")} in ${path}${until ? `, until ${until}` : ""}.`);
   return EXIT.pass;
@@ -47,7 +51,7 @@ function checkDay(day: string): void {
   if (!/^\d{4}-\d\d-\d\d$/.test(day) || !new Date(day).toJSON()?.startsWith(day)) {
     throw usageError(`--until "${day}" is not a day.`, "Write it as YYYY-MM-DD, as in 2027-03-31.");
   }
-  if (day < new Date().toJSON().slice(0, day.length)) warn(`${day} has passed, so this accepts nothing.`);
+  if (isExpired({ until: day })) warn(`${day} has passed, so this accepts nothing.`);
 }
 
 function fromIds(ids: string[], { kind, tool }: AcceptFlags): Picked[] {

@@ -4,11 +4,12 @@ import type { FormatOptions } from "../format/options.ts";
 import { formatReport, type ReportHeader } from "../format/report.ts";
 import { present } from "./findings/present.ts";
 import { EXIT } from "./options.ts";
-import { type CheckFlags, type Comparison, inspect, lockfilePaths } from "./servers/inspect.ts";
+import type { CheckFlags, Comparison } from "./servers/comparison.ts";
+import { inspect } from "./servers/inspect.ts";
 
 /** `mcp-diff report`. No change fails it, but a server that could not be listed does. */
 export async function run(words: string[], flags: CheckFlags): Promise<number> {
-  const { findings, project, comparisons } = await inspect(words, flags);
+  const { findings, project, comparisons, pathsOf } = await inspect(words, flags);
   const text = (changes: readonly Change[], options?: FormatOptions): string =>
     comparisons.map((comparison) => {
       const own = changes.filter((change) => change.server === comparison.name);
@@ -18,7 +19,7 @@ export async function run(words: string[], flags: CheckFlags): Promise<number> {
       ];
       return formatReport(own, headerOf(comparison), { ...options, notes });
     }).join("\n");
-  await present(findings, flags, project, { pathsOf: lockfilePaths(comparisons), text });
+  await present(findings, flags, project, { pathsOf, text });
   return EXIT[verdictOf(findings.changes, "never")];
 }
 

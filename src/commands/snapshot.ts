@@ -13,7 +13,7 @@ import { statOf } from "./io/read.ts";
 import { print, say, useColor, warn } from "./io/terminal.ts";
 import { checkWritable, writeError, writeFile } from "./io/write.ts";
 import { EXIT, type ServerFlags, usageError } from "./options.ts";
-import { type Existing, isCurrent, readExisting } from "./servers/existing.ts";
+import { eraOf, type Existing, isCurrent, readExisting } from "./servers/existing.ts";
 import { createLister } from "./servers/list.ts";
 import { forEachServer, selectServers, serverOf } from "./servers/select.ts";
 import { loadProject, lockfileOf, lockFolderOf, type Project } from "./settings.ts";
@@ -48,7 +48,7 @@ export async function run(words: string[], flags: SnapshotFlags): Promise<number
   if ("configured" in selection) return await runEach(selection.configured, flags, project);
   const path = flags.output ?? workingPathOf(lockfileOf(project));
   const existing = toStdout ? {} : prepare(path, flags);
-  const current = await createLister(flags, project)(selection.server, existing.snapshot);
+  const current = await createLister(flags, project)(selection.server, eraOf(existing));
   if (!toStdout) return conclude({ path, existing, current }, flags, project);
   warnOfProblems(current, project);
   print("stdout", stringifySnapshot(current));
@@ -72,7 +72,7 @@ async function runEach(entries: ConfiguredServer[], flags: SnapshotFlags, projec
   const codes = await forEachServer(entries, async (entry) => {
     const path = join(folder, entry.fileName);
     const existing = prepare(path, flags);
-    const current = await list(serverOf(entry), existing.snapshot, entry.name);
+    const current = await list(serverOf(entry), eraOf(existing), entry.name);
     return conclude({ name: entry.name, path, existing, current }, flags, project);
   }, ({ name }, error) => {
     say("stderr", `Error: [${name}] ${error.message}\n${error.remedy}`);

@@ -1,7 +1,8 @@
 import type { Change } from "../../diff/change.ts";
 import { diff } from "../../diff/diff.ts";
 import { comparisonNotes } from "../../diff/notes.ts";
-import type { Policy } from "../../policy/settings.ts";
+import type { Surface } from "../../policy/notes.ts";
+import type { Policy } from "../../policy/types.ts";
 import type { Snapshot } from "../../snapshot/types.ts";
 import type { CallsFlags } from "../options.ts";
 
@@ -14,29 +15,40 @@ export interface Findings {
   notices: string[];
 }
 
+/** The findings of a comparison, before the settings have had their say. */
+export interface Compared extends Findings {
+  /** Both sides, against which names in the settings are checked. */
+  surfaces: Surface[];
+}
+
 /** Compares two surfaces, and weighs the changes against `--calls`. `server` names one of several. */
 export async function compare(
   before: Snapshot,
   after: Snapshot,
-  flags: CallsFlags,
+  { calls, showArguments }: CallsFlags,
   server?: string,
-): Promise<Findings> {
+): Promise<Compared> {
   const changes = diff(before, after, { server });
   const notes = comparisonNotes(before, after, changes);
-  if (flags.calls === undefined) return { changes, notes, notices: [] };
+  const surfaces = [before, after].map((snapshot) => ({ snapshot, server }));
+  if (calls === undefined) return { changes, notes, notices: [], surfaces };
   const { tallyCalls } = await import("./calls.ts");
-  const weighed = tallyCalls(flags.calls, before, after, { showArguments: flags.showArguments, server })
-    .finish(changes);
-  return { changes: weighed.changes, notes, notices: weighed.notes };
+  const weighed = tallyCalls(calls, before, after, { showArguments, server }).finish(changes);
+  return { changes: weighed.changes, notes, notices: weighed.notes, surfaces };
 }
 
-/** Applies the settings, if there are any. */
-export async function judge(findings: Findings, policy: Policy | undefined): Promise<Findings> {
-  if (policy === undefined) return findings;
+/** Applies the settings, if there are any. `partial` says that some configured servers were not compared. */
+export async function judge(
+  compared: Compared,
+  policy: Policy | undefined,
+  partial?: boolean,
+): Promise<Findings> {
+  if (policy === undefined) return compared;
+  const { changes, notes, notices, surfaces } = compared;
   const { applyPolicy, policyNotes } = await import("../../policy/apply.ts");
   return {
-    changes: applyPolicy(findings.changes, policy),
-    notes: findings.notes,
-    notices: [...findings.notices, ...policyNotes(findings.changes, policy)],
+    changes: applyPolicy(changes, policy),
+    notes,
+    notices: [...notices, ...policyNotes(changes, policy, { surfaces, partial })],
   };
 }

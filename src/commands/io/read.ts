@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync, type Stats, statSync } from "
 import { McpDiffError } from "../../errors.ts";
 import { MAX_BYTES } from "../../limits.ts";
 import { decodeText } from "../../snapshot/decode.ts";
+import { tooLarge } from "../../snapshot/refusals.ts";
 import { causeOf, errorCode, whenReady } from "./system-error.ts";
 
 /** The path that stands for standard input. */
@@ -35,12 +36,7 @@ export function readError(path: string, error: unknown): McpDiffError {
 
 /** Refuses input that is past the size limit. */
 export function checkSize(bytes: number, name: string): void {
-  if (bytes <= MAX_BYTES) return;
-  throw new McpDiffError(
-    "LIMIT_EXCEEDED",
-    `Cannot read ${name}: it is larger than the limit of ${MAX_BYTES / 1024 / 1024} MiB.`,
-    "Check that this is the input that you meant.",
-  );
+  if (bytes > MAX_BYTES) throw tooLarge(name);
 }
 
 /** A file, a pipe or standard input, piece by piece. `inspect` sees a file's size before anything is read. */

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { isStateless } from "../../capture/protocol/handshake.ts";
 import { McpDiffError } from "../../errors.ts";
 import type { Ignore } from "../../policy/types.ts";
 import { isObject, type Json } from "../../schema/json.ts";
@@ -49,6 +50,11 @@ function isDamagedLockfile(path: string, text: string): boolean {
   }
   const saysSo = isObject(value) && isLockfile(value, path) && text.includes('"created_at"');
   return saysSo || /^mcp-schema(\..+)?\.lock$/.test(basename(path));
+}
+
+/** A new snapshot stays in the lockfile's era, but not at an old revision, which would hide newer fields for good. */
+export function eraOf({ snapshot }: Existing): string | undefined {
+  return isStateless(snapshot?.protocolVersion) ? snapshot?.protocolVersion : undefined;
 }
 
 /** Whether a lockfile needs no writing. What the settings ignore, such as live data, never dates it. */

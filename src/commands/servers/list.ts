@@ -7,17 +7,17 @@ import type { ReachFlags } from "../options.ts";
 import type { Project } from "../settings.ts";
 import { createProgress } from "./progress.ts";
 
-/** Lists a server, in the era of `baseline` if there is one. `name` tells its output from that of others. */
-export type Lister = (server: Server, baseline?: Snapshot, name?: string) => Promise<Snapshot>;
+/** Lists a server, in `protocolVersion` if it can. `name` tells its output from that of others. */
+export type Lister = (server: Server, protocolVersion?: string, name?: string) => Promise<Snapshot>;
 
 /** Lists servers with warnings, `--verbose` output and one shared progress line on standard error. */
 export function createLister(flags: ReachFlags, project: Project): Lister {
   const progress = createProgress();
-  return (server, baseline, name) => {
+  return (server, protocolVersion, name) => {
     const prefix = name === undefined ? "" : `[${name}] `;
     const listing = snapshot(server, {
       timeout: flags.timeout ?? project.settings?.timeout,
-      protocolVersion: baseline?.protocolVersion,
+      protocolVersion,
       onWarning: (message) => progress.say(`Warning: ${prefix}${message}`),
       onLog: flags.verbose ? (line) => progress.say(prefix + line) : undefined,
     });
@@ -32,8 +32,6 @@ export function listUrl(
   project: Project,
   baseline?: Snapshot,
 ): Promise<Snapshot> {
-  return createLister(flags, project)(
-    serverFromWords([url], { ...flags, env: undefined, cwd: undefined }),
-    baseline,
-  );
+  const server = serverFromWords([url], { ...flags, env: undefined, cwd: undefined });
+  return createLister(flags, project)(server, baseline?.protocolVersion);
 }

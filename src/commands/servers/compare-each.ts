@@ -1,0 +1,94 @@
+import type { ConfiguredServer } from "../../capture/clients/config.ts";
+import { createChange } from "../../diff/finding.ts";
+import { McpDiffError } from "../../errors.ts";
+import { compare, type Compared } from "../findings/compare.ts";
+import { statOf, STDIN } from "../io/read.ts";
+import { explain } from "../main.ts";
+import { usageError } from "../options.ts";
+import { lockFolderOf, type Project } from "../settings.ts";
+import { addressOf, within } from "../sources/address.ts";
+import { readBaseline, type Source } from "../sources/source.ts";
+import type { CheckFlags, Comparison } from "./comparison.ts";
+import { createLister } from "./list.ts";
+import { forEachServer, serverOf } from "./select.ts";
+
+interface Job {
+  entry: ConfiguredServer;
+  lockfile: string;
+  baseline: Source | McpDiffError;
+}
+
+/** Compares each server of a client's config with its own lockfile. What stops one becomes its finding. */
+export async function compareEach(
+  entries: ConfiguredServer[],
+  flags: CheckFlags,
+  project: Project,
+): Promise<Comparison[]> {
+  if (flags.calls !== undefined && entries.length > 1) {
+    throw usageError(
+      "--calls is for one server: a call does not say which it went to.",
+      "Pick one with --only.",
+    );
+  }
+  const folder = flags.lockfile ?? lockFolderOf(project);
+  checkFolder(folder);
+  const jobs = await Promise.all(entries.map(async (entry): Promise<Job> => {
+    const lockfile = within(folder, entry.fileName);
+    return { entry, lockfile, baseline: await readBaseline(lockfile, flags, project).catch(ofOneLockfile) };
+  }));
+  const list = createLister(flags, project);
+  const compareOne = async ({ entry, lockfile, baseline }: Job): Promise<Comparison> => {
+    if (baseline instanceof McpDiffError) throw baseline;
+    const { name } = entry;
+    const current = await list(serverOf(entry), baseline.snapshot.protocolVersion, name);
+    return {
+      name,
+      lockfile,
+      baseline,
+      current,
+      findings: await compare(baseline.snapshot, current, flags, name),
+    };
+  };
+  return await forEachServer(jobs, compareOne, failed);
+}
+
+function checkFolder(folder: string): void {
+  const { type } = addressOf(folder);
+  const isFile = type === "git" ? folder.endsWith(".lock") : folder === STDIN || statOf(folder)?.isFile();
+  if (type !== "url" && !isFile) return;
+  throw usageError(
+    "With --servers, --lockfile names a folder: each server has a lockfile of its own.",
+    "Give the folder that holds the mcp-schema.NAME.lock files, or REF:folder, as in origin/main:./locks.",
+  );
+}
+
+/** Keeps an error that is one lockfile's. What is wrong with git or the ref is wrong for every server. */
+function ofOneLockfile(thrown: unknown): McpDiffError {
+  const error = explain(thrown);
+  if (error.code.startsWith("GIT_") && error.code !== "GIT_PATH_NOT_FOUND") throw error;
+  return error;
+}
+
+function failed({ entry: { name }, lockfile, baseline }: Job, error: McpDiffError): Comparison {
+  const findings = error.code === "LOCKFILE_NOT_FOUND" || error.code === "GIT_PATH_NOT_FOUND"
+    ? finding("lockfile_missing", name, `Server '${name}' has no lockfile: ${lockfile} does not exist.`)
+    : finding(
+      "server_unreachable",
+      name,
+      `Server '${name}' could not be checked: ${error.message}`,
+      error.remedy,
+    );
+  return { name, lockfile, baseline: baseline instanceof McpDiffError ? undefined : baseline, findings };
+}
+
+function finding(kind: string, server: string, detail: string, hint?: string): Compared {
+  const change = createChange({
+    kind,
+    server,
+    subject: { type: "server", name: null },
+    pointer: "",
+    detail,
+    hint,
+  });
+  return { changes: [change], notes: [], notices: [], surfaces: [] };
+}

@@ -1,0 +1,58 @@
+import { expect, test } from "bun:test";
+import { expectError, findings, kinds, search, serve, tool, useWorkspaces } from "./workspace.ts";
+
+const workspace = useWorkspaces();
+const FILES = { "a.json": [search(100), tool("legacy")], "b.json": [search(50)] };
+const log = (...limits) =>
+  limits.map((limit) => `${JSON.stringify({ name: "search", arguments: { limit } })}\n`).join("");
+
+test("with --calls, only a break that a recorded call touches fails", () => {
+  const w = workspace({ ...FILES, "safe.jsonl": log(1, 50) });
+  expect(w.run("check", "-l", "a.json", "--calls", "safe.jsonl", ...serve("b.json")).status).toBe(0);
+  const result = w.pipe(log(1, 77, 78), "diff", "--json", "--calls", "-", "a.json", "b.json");
+  expect(result.status).toBe(1);
+  expect(findings(result).find(({ tool }) => tool === "search")).toMatchObject({
+    calls: 2,
+    first_call: { line: 2 },
+  });
+});
+
+test("argument values are shown only on request", () => {
+  const w = workspace({ ...FILES, "calls.jsonl": log(77.0) });
+  const text = (...flags) => w.run("diff", "--calls", "calls.jsonl", ...flags, "a.json", "b.json").stdout;
+  expect(text()).not.toMatch(/"limit": ?77/);
+  expect(text("--show-arguments")).toMatch(/"limit": ?77/);
+});
+
+test("a log longer than one read, in UTF-16, is counted whole", () => {
+  const w = workspace({ ...FILES, "calls.jsonl": Buffer.from(`\ufeff${log(60).repeat(30_000)}`, "utf16le") });
+  const result = w.run("diff", "--json", "--calls", "calls.jsonl", "a.json", "b.json");
+  expect(findings(result).find(({ tool }) => tool === "search").calls).toBe(30_000);
+});
+
+test("a log that is missing or has no usable call is exit 2", () => {
+  const w = workspace({ ...FILES, "calls.jsonl": "noise\n" });
+  expectError(w.run("diff", "--calls", "calls.jsonl", "a.json", "a.json"), /call/);
+  expectError(
+    w.run("check", "-l", "a.json", "--calls", "none.jsonl", ...serve("b.json")),
+    /none.jsonl does not exist/,
+  );
+  expect(w.starts()).toEqual([]);
+});
+
+test("uses limits what can fail, and a name in it that matches nothing is pointed out", () => {
+  const w = workspace({ ...FILES, "b.json": [search(100)], "mcp-diff.json": { uses: ["search", "serch"] } });
+  expect(w.run("diff", "a.json", "b.json")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/serch.*nothing/),
+  });
+});
+
+test("lint exits 1 on what makes clients lose tools, under the same policy as check", () => {
+  const w = workspace({ ...FILES, "bad.json": [tool("t", { x: { $ref: "#/$defs/gone" } })] });
+  expect(w.run("lint", "--json", "a.json")).toMatchObject({ status: 0, stdout: "[]\n" });
+  const result = w.run("lint", "--json", "bad.json");
+  expect([result.status, kinds(result)]).toEqual([1, ["dangling_ref"]]);
+  w.pipe(result.stdout, "accept", "--reason", "Known", "-");
+  expect(w.run("lint", "bad.json")).toMatchObject({ status: 0, stdout: expect.stringContaining("Known") });
+});
