@@ -67,6 +67,9 @@ function explain(text: string, fault: Fault, name: string): McpDiffError {
       "If it was downloaded, check the address and the credentials: this may be an error or sign-in page.",
     );
   }
+  if (text.startsWith("```", fault.offset)) {
+    return parseError(`${name} has a Markdown code fence at ${place}.`, "Delete all but the JSON inside it.");
+  }
   if (fault.type === "cut") {
     return parseError(
       `${name} is truncated: the JSON ends at ${place}, where ${fault.expected} should follow.`,

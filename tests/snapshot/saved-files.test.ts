@@ -72,6 +72,7 @@ describe("a file that cannot be used", () => {
     ["[,]", "expected a value"],
     [`${PRETTY}\n${PRETTY}`, "expected the end of the file"],
     [`${HEADERS}event: message\ndata: {"a": x}\n`, "at line 6, column 13"],
+    ["```json\n[]\n```\n", "has a Markdown code fence at line 1"],
     ["<!doctype html><title>Sign in</title>", "is HTML or XML"],
     ["version https://git-lfs.github.com/spec/v1\n", "is a Git LFS pointer"],
     [Buffer.from('[\n"café"]', "latin1"), "is not valid UTF-8 at line 2, column 5"],
