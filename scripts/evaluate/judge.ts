@@ -14,10 +14,11 @@ const OPTIONS = {
   meta: false,
   ownProperties: true,
   messages: false,
-  // Otherwise 0.3 is no multiple of 0.1.
-  multipleOfPrecision: 9,
   code: { optimize: false },
 };
+
+/** No double has more digits after the point. */
+const MAX_DECIMALS = 350;
 
 /** Ajv strays from the specification around these, so there its word needs a second validator's. */
 const DOUBTFUL = /"(unevaluatedItems|unevaluatedProperties|contains|\$dynamicRef|__proto__)"/;
@@ -58,8 +59,19 @@ function isOlderDraft(schema: Json): boolean {
 
 function ajvOf(schema: Json): Judge {
   const ajv = isOlderDraft(schema) ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
+  ajv.removeKeyword("multipleOf").addKeyword({ keyword: "multipleOf", type: "number", validate: divides });
   const validate = ajv.compile(copyOf(schema) as object);
   return (value) => validate(value);
+}
+
+/** Ajv divides binary fractions, and so finds that 0.3 is no multiple of 0.1. */
+function divides(step: number, value: number): boolean {
+  const scaled = (number: number): bigint => {
+    const [digits = "", exponent] = number.toExponential().split("e");
+    const [whole = "", fraction = ""] = digits.split(".");
+    return BigInt(whole + fraction) * 10n ** BigInt(MAX_DECIMALS + Number(exponent) - fraction.length);
+  };
+  return scaled(value) % scaled(step) === 0n;
 }
 
 function secondOpinionOf(schema: Json): Judge {

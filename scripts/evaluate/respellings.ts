@@ -36,7 +36,7 @@ const ANYWHERE: Record<string, Respelling> = {
     });
   },
   "add needless keywords": (p) =>
-    typeof p.type === "string" && p.type in NEEDLESS && { ...NEEDLESS[p.type], ...p },
+    typeof p.type === "string" && p.type in NEEDLESS && { ...copyOf(NEEDLESS[p.type]!), ...p },
   "drop a title": (p) => "title" in p && { ...p, title: undefined },
   "true as {}": (p) => p.additionalProperties === true && { ...p, additionalProperties: {} },
   "split properties over allOf": (p) => {

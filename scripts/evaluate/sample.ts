@@ -18,6 +18,8 @@ interface Sampler extends SampleOptions {
   nearby: JsonObject[];
   /** How likely an optional property is to be sent. */
   fullness: number;
+  /** How many more parts the value may have. A schema that requires itself would never end. */
+  room: number;
 }
 
 const TYPES = ["null", "boolean", "integer", "number", "string", "array", "object"];
@@ -25,6 +27,7 @@ const UNDECLARED_NAMES = ["extra", "x-extra", "Z9"];
 /** Below this, only what is required or in focus is sent. */
 const RICH_DEPTH = 4;
 const MAX_DEPTH = 12;
+const MAX_PARTS = 600;
 const MAX_ITEMS = 200;
 
 /** Values that are likely to fit a schema. Only a judge can say which do. */
@@ -37,13 +40,13 @@ export function* samplesOf(
   const nearby = [...writtenPlaces(root), ...writtenPlaces(options.against)];
   for (let index = 0; index < count; index++) {
     const fullness = random.pick(options.focus === undefined ? [0, 0.2, 0.5, 0.9] : [0, 0, 0.5, 1]);
-    yield sample([root], 0, { ...options, root, random, nearby, fullness });
+    yield sample([root], 0, { ...options, root, random, nearby, fullness, room: MAX_PARTS });
   }
 }
 
 function sample(schemas: readonly (Json | undefined)[], depth: number, sampler: Sampler): Json {
   const { random, nearby } = sampler;
-  if (depth > MAX_DEPTH) return null;
+  if (depth > MAX_DEPTH || sampler.room-- <= 0) return null;
   const parts = partsOf(schemas, sampler);
   const listed = parts.map((part) => "const" in part ? [part.const!] : listOf(part.enum)).find((l) =>
     l.length > 0
