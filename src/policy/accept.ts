@@ -3,8 +3,6 @@ import { appendTo, type Layout, layoutOf, render, replace } from "./edit.ts";
 import { parseSettings, toAcceptance } from "./settings.ts";
 import type { Acceptance } from "./types.ts";
 
-export type { Acceptance } from "./types.ts";
-
 /**
  * The text of a settings file with these acceptances in it, and all else as it was. `text` is undefined when there
  * is no file yet. An id that is there already gets the new reason and expiry, so repeating a command changes nothing.

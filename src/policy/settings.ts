@@ -7,7 +7,7 @@ import { quoted } from "../text/escape.ts";
 import { acceptanceSchema, settingsSchema } from "./schema.ts";
 import type { Acceptance, Settings } from "./types.ts";
 
-export type { Acceptance, Policy, ServerSetting, Settings } from "./types.ts";
+export type { Settings } from "./types.ts";
 
 /** A valibot issue, with the whole way to it. */
 interface Problem {
@@ -15,8 +15,12 @@ interface Problem {
   issue: v.BaseIssue<unknown>;
 }
 
-/** Reads the text of `mcp-diff.json`. */
-export function parseSettings(text: string, name: string): Settings {
+/**
+ * Reads the text of a settings file. `name` is what error messages call it.
+ *
+ * @throws {McpDiffError} When the text is not JSON, or has an unknown key or an invalid value.
+ */
+export function parseSettings(text: string, name: string = "mcp-diff.json"): Settings {
   return toSettings(parseJsonText(text, name), name);
 }
 

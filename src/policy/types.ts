@@ -48,16 +48,23 @@ export interface Policy {
 
 /** A program to start. */
 export interface CommandSetting {
+  /** The program. It is started without a shell. */
   command: string;
+  /** Its arguments. */
   args?: string[];
+  /** Variables to add to its environment. */
   env?: Record<string, string>;
+  /** Its working folder. */
   cwd?: string;
 }
 
 /** A server to reach over HTTP. */
 export interface UrlSetting {
+  /** The server's endpoint. */
   url: string;
+  /** Headers for every request. */
   headers?: Record<string, string>;
+  /** Credentials for OAuth's client credentials grant. */
   oauth?: { clientId: string; clientSecret: string; issuer?: string; scope?: string };
 }
 
@@ -66,6 +73,7 @@ export type ServerSetting = string | string[] | CommandSetting | UrlSetting;
 
 /** The content of `mcp-diff.json`. */
 export interface Settings extends Policy {
+  /** The address of the JSON Schema, for editors. */
   $schema?: string;
   /** The server, when the command line names none. */
   server?: ServerSetting;
