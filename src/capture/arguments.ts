@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { McpDiffError } from "../errors.ts";
-import type { ServerSetting } from "../policy/types.ts";
 import { splitCommandLine } from "./command-line.ts";
 import { applyFlags, type ServerFlags } from "./flags.ts";
 import { maskWords } from "./secrets/words.ts";
@@ -51,7 +50,11 @@ export function serverFromWords(words: readonly string[], flags: ServerFlags): S
 }
 
 /** The server that the settings file in `folder` names. A command runs in that folder. */
-export function serverFromSettings(setting: ServerSetting, flags: ServerFlags, folder: string): Server {
+export function serverFromSettings(
+  setting: string | string[] | StdioServer | HttpServer,
+  flags: ServerFlags,
+  folder: string,
+): Server {
   const template = typeof setting === "string" || Array.isArray(setting)
     ? fromWords([setting].flat(), folder)
     : setting;

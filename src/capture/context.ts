@@ -19,6 +19,7 @@ export interface Context {
 }
 
 const LOG_LINE_LENGTH = 2_000;
+const MAX_LOG_LINES = 50_000;
 
 /** Text is masked this far past where it will be cut, so that a cut never leaves half a secret. */
 const SECRET_MARGIN = 8_192;
@@ -32,14 +33,22 @@ export function createContext(server: Server, { onLog, onWarning }: SnapshotOpti
     const line = shown.replace(/\n/g, " ").trimEnd();
     return line.length > length ? `${line.slice(0, length)}…` : line;
   };
-  return {
+  let logged = 0;
+  const log = (prefix: string, text: string): void => {
+    onLog?.(`${prefix} ${quote(text, LOG_LINE_LENGTH)}`);
+    if (++logged < MAX_LOG_LINES) return;
+    onLog?.(`The log stops here, after ${MAX_LOG_LINES} lines.`);
+    context.log = undefined;
+  };
+  const context: Context = {
     get label(): string {
       return reveal(masker.listing(describeServer(server))).replaceAll("\n", " ");
     },
     masker,
     intake: createIntake(),
     quote,
-    log: onLog && ((prefix, text) => onLog(`${prefix} ${quote(text, LOG_LINE_LENGTH)}`)),
+    log: onLog && log,
     warn: (message) => onWarning?.(message),
   };
+  return context;
 }

@@ -18,19 +18,22 @@ const MAX_RETRIES = 3;
 const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 30_000;
 
+function proxyFor(scheme: string): string {
+  const names = [`${scheme}_proxy`, "all_proxy"].flatMap((name) => [name, name.toUpperCase()]);
+  const proxy = names.map((name) => process.env[name]).find(Boolean) ?? "";
+  return proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`;
+}
+
 /** Bun and Deno honour the proxy variables by themselves. Node's `fetch` needs an agent. */
 async function proxyAware(): Promise<Network> {
-  const { HTTP_PROXY, HTTPS_PROXY, http_proxy, https_proxy } = process.env;
-  const hasProxy = Boolean(HTTP_PROXY || HTTPS_PROXY || http_proxy || https_proxy);
-  if (!hasProxy || "Bun" in globalThis || "Deno" in globalThis) {
+  const [httpProxy, httpsProxy] = [proxyFor("http"), proxyFor("https")];
+  if (!(httpProxy || httpsProxy) || "Bun" in globalThis || "Deno" in globalThis) {
     return { fetch: (url, init) => fetch(url, init), close: () => Promise.resolve() };
   }
   const undici = await import("undici");
-  const withScheme = (proxy = ""): string =>
-    proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`;
   const dispatcher = new undici.EnvHttpProxyAgent({
-    httpProxy: withScheme(http_proxy || HTTP_PROXY),
-    httpsProxy: withScheme(https_proxy || HTTPS_PROXY),
+    httpProxy,
+    httpsProxy,
     // Many proxies refuse CONNECT to any port but 443.
     proxyTunnel: false,
   });
@@ -56,7 +59,7 @@ export function networkError(context: Context, error: unknown, target = context.
     "CONNECTION_FAILED",
     `The connection to ${target} failed: ${context.quote(cause)}`,
     /certificate|_CERT/i.test(cause)
-      ? "If a private CA signed its certificate, set NODE_EXTRA_CA_CERTS (DENO_CERT under Deno) to the CA's PEM file."
+      ? "If a private CA signed its certificate, set NODE_EXTRA_CA_CERTS to the CA's PEM file."
       : "Check the URL, that the server is running, and HTTPS_PROXY, HTTP_PROXY and NO_PROXY.",
   );
 }

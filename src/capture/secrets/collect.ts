@@ -4,9 +4,13 @@ import { createMasker, type Masker } from "./masker.ts";
 import { isDistinctive, isSecretName, looksGenerated } from "./recognise.ts";
 import { maskEvident, maskWords } from "./words.ts";
 
-function addVariable(masker: Masker, name: string, value: string): void {
-  if (isSecretName(name)) masker.add(value, name);
-  maskEvident(value, masker.add);
+function addInherited(masker: Masker): void {
+  for (const [name, value = ""] of Object.entries(process.env)) {
+    // Most of the environment is plain, and this runs before every start.
+    if (!/key|token|secret|pass|pwd|pat|dsn|auth|cred|cookie|jwt|[@=]/i.test(name + value)) continue;
+    if (isSecretName(name) && isDistinctive(value)) masker.add(value, name);
+    maskEvident(value, masker.add);
+  }
 }
 
 /** A masker that knows every private value that this server is given. */
@@ -22,18 +26,10 @@ export function maskerFor(server: Server): Masker {
   } else if ("command" in server) {
     maskWords([server.command, ...server.args ?? []], masker.add);
     for (const [name, value = ""] of Object.entries(server.env ?? {})) {
-      if (looksGenerated(value)) masker.add(value, name);
-      addVariable(masker, name, value);
+      if (isSecretName(name) || looksGenerated(value)) masker.add(value, name);
+      maskWords([value], masker.add);
     }
-    for (const [name, value = ""] of Object.entries(process.env)) {
-      // Most of the environment is plain, and this runs before every start.
-      if (
-        /key|token|secret|pass|pwd|pat|dsn|auth|cred|cookie|jwt|[@=]/i.test(name + value) &&
-        isDistinctive(value)
-      ) {
-        addVariable(masker, name, value);
-      }
-    }
+    addInherited(masker);
   }
   return masker;
 }

@@ -1,5 +1,5 @@
 import { entriesOf, isObject, type Json } from "../../schema/json.ts";
-import { isDistinctive, isSecretName, looksGenerated, MASK } from "./recognise.ts";
+import { isUnmistakable, looksGenerated, MASK } from "./recognise.ts";
 import { maskEvident } from "./words.ts";
 
 /** Remembers private values, and masks them wherever a server repeats them. */
@@ -78,10 +78,7 @@ export function createMasker(): Masker {
       for (const part of new Set(partsOf(value.trim(), name))) {
         if (part.length < 4 || /^(?:true|false|none|null)$/i.test(part)) continue;
         insertLongestFirst(privateValues, spellingsOf(part));
-        const secret = isSecretName(name)
-          ? isDistinctive(part)
-          : looksGenerated(part) && !/(?:id|sha|commit|version)$/i.test(name);
-        if (secret) insertLongestFirst(secrets, spellingsOf(part));
+        if (isUnmistakable(part, name)) insertLongestFirst(secrets, spellingsOf(part));
       }
     },
     message: (text) => maskEvident(maskAll(text, privateValues)),

@@ -8,9 +8,13 @@ const SECRET_WORD =
 const HARMLESS_LAST_WORD =
   /^(?:file|path|dir|sock|url|uri|endpoint|host|port|name|field|type|mode|method|env|var|limit|ttl|version)$/;
 
+function wordsOf(name: string): string[] {
+  return name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/[a-z]+/g) ?? [];
+}
+
 /** Whether a flag, variable, header or query parameter is named like a secret. */
 export function isSecretName(name: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/[a-z]+/g) ?? [];
+  const words = wordsOf(name);
   if (name === "PWD" || words[0] === "no" || HARMLESS_LAST_WORD.test(words.at(-1) ?? "")) return false;
   return words.some((word) => SECRET_WORD.test(word));
 }
@@ -25,6 +29,14 @@ export function looksGenerated(value: string): boolean {
 /** Whether a value would not turn up in ordinary text by chance, as `postgres` or `test` would. */
 export function isDistinctive(value: string): boolean {
   return value.length >= 8 && !/^[A-Za-z][a-z_]{0,10}$|^[.~]?(?:\/[\w.-]+)+$/.test(value);
+}
+
+/** Whether a value is so surely a secret that it may be masked in a listing, where a mistake is a false change. */
+export function isUnmistakable(value: string, name: string): boolean {
+  const lastWord = wordsOf(name).at(-1) ?? "";
+  // `API_KEY` holds a secret, and `KEY_VAULT_REGION` does not.
+  if (isSecretName(name) && SECRET_WORD.test(lastWord)) return isDistinctive(value);
+  return looksGenerated(value) && (isSecretName(name) || !/^(?:id|sha|commit|version)$/.test(lastWord));
 }
 
 /** Whether a value only refers to a variable, as in `Bearer ${TOKEN}`. */

@@ -42,7 +42,7 @@ export function maskEvident(text: string, found?: SecretSink): string {
 /** Masks inside one word, which may be a URL, a connection string, JSON or a whole `sh -c` script. */
 function maskWithin(word: string, found?: SecretSink): string {
   let masked = word.replace(/(\$\{[\w:.]+:-)([^}]+)\}/g, (whole, lead: string, fallback: string) => {
-    return isSecretName(lead) ? `${lead}${hide(fallback, lead, found)}}` : whole;
+    return isSecretName(lead) ? `${lead}${hide(fallback, lead.slice(2, -2), found)}}` : whole;
   });
   masked = maskEvident(masked, found);
   masked = hideNamed(masked, /("([\w.-]+)"\s*:\s*)("(?:[^"\\]|\\.)*")/g, found);

@@ -1,0 +1,169 @@
+import { afterEach, expect, test } from "bun:test";
+import { snapshot } from "../../src/capture/snapshot.ts";
+import { replyTo } from "../servers/quirky-replies.mjs";
+import { cleanUp, content, failureOf, listen, mcp, names, openStream, quirky, sendJson } from "./support.ts";
+
+afterEach(cleanUp);
+
+const asEvents = (response, reply) => {
+  const lines = JSON.stringify(reply, null, 1).split("\n").map((line) => `data: ${line}\r\n`).join("");
+  openStream(response).end(`\uFEFF: hello\r\n\r\ndata: not JSON\r\n\r\nevent: message\r\n${lines}\r\n`);
+};
+
+function legacy(quirks, { endpoint = "/messages", anyMethod = false } = {}) {
+  let stream;
+  return (request, response, body) => {
+    if (request.url === "/messages") {
+      const reply = JSON.parse(body).id && replyTo(quirks, JSON.parse(body));
+      if (reply) stream.write(`data: ${JSON.stringify(reply)}\n\n`);
+      else if (JSON.parse(body).id) stream.end();
+      response.writeHead(202).end();
+    } else if (request.method !== "GET" && !anyMethod) response.writeHead(404).end();
+    else (stream = openStream(response)).write(`event: endpoint\ndata: ${endpoint}\n\n`);
+  };
+}
+
+const urlOf = async (handle) => `${(await listen(handle)).origin}/mcp`;
+
+test.each(["odd-tools odd-envelope", "nameless", "paged lists-refused", "empty-cursor-refused volatile"])(
+  "a server with the quirk '%s' gives the same content over stdio, JSON, event streams and HTTP+SSE",
+  async (text) => {
+    const quirks = text.split(" ");
+    const expected = content(await snapshot(quirky(...quirks)));
+    for (const handle of [mcp(quirks), mcp(quirks, asEvents), legacy(quirks)]) {
+      expect(content(await snapshot({ url: await urlOf(handle) }))).toEqual(expected);
+    }
+  },
+);
+
+test("the session and the revision are sent back, and the session is deleted after a failure too", async () => {
+  const { origin, requests } = await listen((request, response, body) => {
+    mcp(["failed-page", "old-version"])(request, response.setHeader("mcp-session-id", "s-1"), body);
+  });
+  await failureOf({ url: origin });
+  const headers = { "mcp-session-id": "s-1", "mcp-protocol-version": "2024-11-05" };
+  for (const request of requests.slice(1)) expect(request.headers).toMatchObject(headers);
+  expect(requests.map(({ method }) => method)).toContain("DELETE");
+});
+
+test("a JSON-RPC error counts whatever HTTP status carries it", async () => {
+  const url = await urlOf(
+    mcp(["lists-refused"], (response, reply) => sendJson(response, reply, reply.error ? 404 : 200)),
+  );
+  expect(names(await snapshot({ url }))).toEqual(["alpha", "beta"]);
+});
+
+test("a server that waits for the answer to its ping gets it", async () => {
+  let release;
+  const url = await urlOf((request, response, body) => {
+    if (body.includes('"id":"p"')) release();
+    if (!body.includes("tools/list")) return mcp()(request, response, body);
+    openStream(response).write('data: {"jsonrpc":"2.0","id":"p","method":"ping"}\n\n');
+    release = () => response.end(`data: ${JSON.stringify(replyTo([], JSON.parse(body)))}`);
+  });
+  expect(names(await snapshot({ url }))).toEqual(["alpha", "beta"]);
+});
+
+test("a stream that ends early is resumed from its last event", async () => {
+  let reply;
+  const url = await urlOf((request, response, body) => {
+    if (request.headers["last-event-id"] === "e-1") return asEvents(response, reply);
+    if (!body.includes("tools/list")) return mcp()(request, response, body);
+    reply = replyTo([], JSON.parse(body));
+    openStream(response).end("id: e-1\nretry: 5\ndata:\n\n");
+  });
+  expect(names(await snapshot({ url }))).toEqual(["alpha", "beta"]);
+});
+
+test("an HTTP+SSE server that opens its stream for a POST is recognised", async () => {
+  expect(names(await snapshot({ url: await urlOf(legacy([], { anyMethod: true })) }))).toEqual([
+    "alpha",
+    "beta",
+  ]);
+});
+
+function endlessly(type, start, text) {
+  return (_, response) => {
+    const chunk = text.repeat(2 ** 20 / text.length);
+    const more = () => response.destroyed || response.write(chunk, (error) => error || setImmediate(more));
+    response.writeHead(200, { "content-type": type }).write(start, more);
+  };
+}
+
+test.each([
+  [
+    "a missing page",
+    (_, response) => response.writeHead(404).end("No such page"),
+    "SERVER_ERROR",
+    "HTTP 404. It said: No such page",
+  ],
+  [
+    "a web page",
+    (_, response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>Hi"),
+    "SERVER_ERROR",
+    "text/html",
+  ],
+  ["a crash", (_, response) => response.writeHead(500).end("Oops\u001b[2J"), "SERVER_ERROR", "HTTP 500"],
+  [
+    "a stream without a reply",
+    (_, response) => openStream(response).end(),
+    "CONNECTION_FAILED",
+    "before it answered initialize",
+  ],
+  ["a dropped connection", (request) => request.socket.destroy(), "CONNECTION_FAILED", "The connection to"],
+  ["an HTTP+SSE stream that ends", legacy(["hang-on-page"]), "CONNECTION_FAILED", "closed its event stream"],
+  ["an endless body", endlessly("application/json", '{"a":"', "x"), "LIMIT_EXCEEDED", "128 MiB"],
+  ["an endless event", endlessly("text/event-stream", "data: ", "x"), "LIMIT_EXCEEDED", "128 MiB"],
+  ["a deep reply", mcp(["deep"], asEvents), "LIMIT_EXCEEDED", "512 levels"],
+])("%s is an error that names its cause", async (_, handle, code, cause) => {
+  const error = await failureOf({ url: await urlOf(handle) });
+  expect(error.message).toContain(cause);
+  expect(error.code).toBe(code);
+  expect(error.message).not.toContain("\u001b");
+});
+
+test("a server that never answers times out, whether on a request or on the notification", async () => {
+  for (const silentOn of ["tools/list", "notifications/initialized"]) {
+    const url = await urlOf((request, response, body) =>
+      body.includes(silentOn) || mcp()(request, response, body)
+    );
+    expect((await failureOf({ url }, { timeout: 0.3 })).code).toBe("SERVER_TIMEOUT");
+  }
+});
+
+test("an HTTP+SSE endpoint on another origin is not used", async () => {
+  const other = await listen(mcp());
+  const error = await failureOf({ url: await urlOf(legacy([], { endpoint: `${other.origin}/messages` })) });
+  expect(error.message).toContain("origin");
+  expect(other.requests).toEqual([]);
+});
+
+test("an invalid URL or header is refused without being repeated", async () => {
+  expect((await failureOf({ url: "file:///server" })).code).toBe("USAGE_ERROR");
+  const error = await failureOf({ url: await urlOf(mcp()), headers: { "X-Key": "top\nsecret" } });
+  expect(error.message).toContain('"X-Key"');
+  expect(error.message).not.toContain("secret");
+});
+
+test("429 and 503 are retried no sooner than Retry-After asks", async () => {
+  const times = [];
+  const url = await urlOf((request, response, body) => {
+    const attempt = times.push(Date.now());
+    if (attempt === 1) response.writeHead(429, { "retry-after": "1" }).end();
+    else if (attempt === 2) response.writeHead(503, { "retry-after": new Date(0).toUTCString() }).end();
+    else mcp()(request, response, body);
+  });
+  expect(names(await snapshot({ url }))).toEqual(["alpha", "beta"]);
+  expect(times[1] - times[0]).toBeGreaterThan(950);
+});
+
+test.each([["0", 4], ["3600", 1]])(
+  "with Retry-After: %s, a busy server is asked %i times in all",
+  async (wait, count) => {
+    const { origin, requests } = await listen((_, response) =>
+      response.writeHead(503, { "retry-after": wait }).end()
+    );
+    expect(await failureOf({ url: origin })).toMatchObject({ code: "SERVER_BUSY" });
+    expect(requests).toHaveLength(count);
+  },
+);

@@ -1,0 +1,112 @@
+import { afterEach, expect, test } from "bun:test";
+import { createContext } from "../../src/capture/context.ts";
+import { maskWords } from "../../src/capture/secrets/words.ts";
+import { snapshot } from "../../src/capture/snapshot.ts";
+import { cleanUp, failureOf, quirky, setEnvironment, withWarnings } from "./support.ts";
+
+afterEach(cleanUp);
+
+const mask = (line) => maskWords(line.split("|")).join("|");
+
+test.each([
+  ["--api-key|abc", "--api-key|***"],
+  ["--accessToken=a&b c", "--accessToken=***"],
+  ["-password|-x1", "-password|***"],
+  ["env|DB_PASSWORD=a b|node", "env|DB_PASSWORD=***|node"],
+  ["docker|-e|GITHUB_PAT=abc|-e|MODE=fast", "docker|-e|GITHUB_PAT=***|-e|MODE=fast"],
+  ["--env=API_KEY=abc", "--env=API_KEY=***"],
+  [
+    "mcp-remote|--header|X-Team: search|-H|Authorization:Bearer abc",
+    "mcp-remote|--header|X-Team: ***|-H|Authorization:***",
+  ],
+  ["--header=X-Team: search", "--header=X-Team: ***"],
+  ["mcp-proxy|--headers|X-Team|search", "mcp-proxy|--headers|X-Team|***"],
+  ["postgres://ann:p@ss/w@db:5432/app", "postgres://***@db:5432/app"],
+  ["redis://:abc@db", "redis://***@db"],
+  [
+    "https://abc@example.com/mcp?v=1&access_token=abc&x=2",
+    "https://***@example.com/mcp?v=1&access_token=***&x=2",
+  ],
+  ["--db|Server=db;Pwd=abc;User=ann", "--db|Server=db;Pwd=***;User=ann"],
+  ["ann:abc@tcp(db:3306)/app", "***@tcp(db:3306)/app"],
+  ['--config|{"apiKey":"a\\"b","depth":"2"}', '--config|{"apiKey":"***","depth":"2"}'],
+  ["sh|-c|cd x && TOKEN='a b' run --secret abc", "sh|-c|cd x && TOKEN='***' run --secret ***"],
+  ["https://example.com/s/Zm9vYmFyMTIzNDU2Nzg5MGFiYw/mcp", "https://example.com/s/***/mcp"],
+  [`ghp_${"a1".repeat(18)}`, "***"],
+  ["--token|${TOKEN:-abc}", "--token|${TOKEN:-***}"],
+  ["--token|${PREFIX}abc", "--token|***"],
+])("the secret in %s is masked", (line, masked) => {
+  expect(mask(line)).toBe(masked);
+  expect(mask(masked)).toBe(masked);
+});
+
+test.each([
+  "npx|-y|@scope/server@1.2.3|/data",
+  "--max-tokens|4096|--keyboard|us|--monkey=1|--author|ann",
+  "--token-file|/run/token|--auth-url=https://example.com/login",
+  "--no-auth|/data|--token|--verbose",
+  "https://example.com:8443/@scope/mcp?version=2",
+  "uvx|--from|git+https://example.com/notes@4f9a1c77e24f9a1c77e24f9a1c77e24f9a1c77e2|notes",
+  "--token|${TOKEN}|--header|Authorization: Bearer ${env:TOKEN}|--key=${input:api-key}",
+  "https://${USER}:${PASSWORD}@example.com/mcp?key=${KEY}",
+  "node|/home/ann/secret-santa/key/server.js|PWD=/home/ann",
+])("%s is left as it is", (line) => {
+  expect(mask(line)).toBe(line);
+});
+
+test("a known secret is masked in every spelling and before text is cut", () => {
+  const secret = 'k3y/"with"+signs';
+  const { quote } = createContext({ command: "node", args: ["--key", secret] }, {});
+  expect(quote(`${secret} ${JSON.stringify(secret)} ${encodeURIComponent(secret)}`)).toBe('*** "***" ***');
+  expect(quote(`0123456789${secret}`, 16)).toBe("0123456789***");
+});
+
+test("short and harmless values leave ordinary text alone", () => {
+  const env = { API_KEY: "test", AUTH: "1", USE_TOKEN: "true", MODE: "production" };
+  const { quote } = createContext({ command: "node", env }, {});
+  expect(quote("1 latest true production, invalid token: expired, key test")).toBe(
+    "1 latest true production, invalid token: expired, key ***",
+  );
+});
+
+test("a listing loses only what is surely a secret, wherever the server got it", () => {
+  const env = {
+    KEY_VAULT_REGION: "us-east-1",
+    SORT_KEY: "created_at",
+    GIT_SHA: "4f9a1c77e2".repeat(4),
+    HEADERS: '{"Authorization":"Bearer ntn_12345678"}',
+    DATABASE_URL: "postgres://ann:pa55word@db/app",
+    GH: "a1b2".repeat(6),
+  };
+  const { masker } = createContext({ command: "node", env }, {});
+  const harmless = { enum: [env.KEY_VAULT_REGION, env.SORT_KEY, env.GIT_SHA] };
+  expect(masker.listing(harmless)).toBe(harmless);
+  expect(masker.listing({ [env.GH]: ["ntn_12345678", "use pa55word"] })).toEqual({
+    "***": ["***", "use ***"],
+  });
+});
+
+test("no secret reaches an error or the log, be it from an argument or an inherited variable", async () => {
+  setEnvironment({ API_TOKEN: "inherited-9f8e7d" });
+  const log = [];
+  const server = quirky("leak", "crash", "--password", "hunter2", "postgres://ann:pa55word@db/app");
+  const { message } = await failureOf(server, { onLog: (line) => log.push(line) });
+  expect(message).toContain("Starting with leak crash --password *** postgres://***@db/app and ***");
+  expect(log.join("\n")).toContain("Starting with");
+  expect(message + log.join("\n")).not.toMatch(/hunter2|pa55word|9f8e7d/);
+});
+
+test("a secret that the listing repeats is masked, so the lockfile does not depend on it", async () => {
+  const env = { API_TOKEN: "tok-4f9a1c77e2", DB_PASSWORD: "postgres" };
+  const { surface, warnings } = await withWarnings({ ...quirky("echo-secret"), env });
+  expect(surface.tools[0].description).toBe("Calls the postgres API with ***.");
+  expect(warnings).toEqual([expect.stringContaining("repeats a secret")]);
+});
+
+test("the value of a harmless variable is masked in messages and kept in the listing", async () => {
+  const masked = { NAME: "alpha" };
+  expect((await snapshot({ ...quirky(), masked })).tools[0].name).toBe("alpha");
+  expect((await failureOf({ ...quirky("leak", "crash", "alpha"), masked })).message).toContain(
+    "leak crash *** and",
+  );
+});

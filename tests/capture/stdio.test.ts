@@ -1,0 +1,198 @@
+import { afterEach, expect, test } from "bun:test";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { snapshot } from "../../src/capture/snapshot.ts";
+import { ODD_TOOLS } from "../servers/quirky-replies.mjs";
+import {
+  cleanUp,
+  content,
+  failureOf,
+  names,
+  pidsIn,
+  quirky,
+  scratch,
+  setEnvironment,
+  withWarnings,
+} from "./support.ts";
+
+afterEach(cleanUp);
+
+test("a snapshot is a complete lockfile", async () => {
+  const { surface, warnings } = await withWarnings(quirky());
+  expect(surface).toMatchObject({
+    version: "1",
+    command: `node ${quirky().args[0]}`,
+    protocolVersion: "2025-11-25",
+    capabilities: { tools: {} },
+    serverInfo: { name: "quirky", version: "1.0.0" },
+  });
+  expect(surface.created_at).toMatch(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/);
+  expect(names(surface)).toEqual(["alpha", "beta"]);
+  expect(warnings).toEqual([]);
+});
+
+test.concurrent.each([
+  "banner",
+  "glued",
+  "bom",
+  "crlf",
+  "no-newline",
+  "multi-line",
+  "banner multi-line crlf bom",
+  "glued multi-line",
+  "batch",
+  "odd-envelope",
+  "noisy-stderr",
+  "asks",
+  "asks echo-input",
+  "answer-notifications",
+  "volatile",
+  "late-tool",
+  "empty-cursor",
+  "empty-cursor-repeats",
+  "empty-cursor-restarts",
+  "empty-cursor-refused",
+  "unadvertised",
+  "lists-refused",
+  "ignore-unknown",
+  "exit-on-unknown",
+  "old-version",
+  "strict-version",
+])("a server with the quirk '%s' gives the same tools as one without", async (quirks) => {
+  const [surface, plain] = await Promise.all([snapshot(quirky(...quirks.split(" "))), plainSurface()]);
+  expect(surface.tools).toEqual(plain.tools);
+  expect(JSON.stringify(surface)).not.toMatch(/ttlMs|cacheScope|nextCursor/);
+});
+
+let plain;
+const plainSurface = () => plain ??= snapshot(quirky());
+
+test("every page is read, past an empty one, and the tools are sorted", async () => {
+  expect(names(await snapshot(quirky("paged")))).toEqual(["alpha", "beta", "gamma"]);
+});
+
+test("a line of twelve megabytes arrives whole", async () => {
+  const { tools } = await snapshot(quirky("long-line"));
+  expect(tools[0].description === "é".repeat(6_000_000)).toBe(true);
+});
+
+test("a null list, and no list where none was advertised, are empty", async () => {
+  expect(names(await snapshot(quirky("null-tools")))).toEqual([]);
+  expect(names(await snapshot(quirky("unadvertised", "tools-refused")))).toEqual([]);
+});
+
+test("a resource's size and modification time are not recorded", async () => {
+  const { resources } = await snapshot(quirky("resources"));
+  expect(resources).toEqual([{ uri: "file:///log", name: "log", annotations: { priority: 1 } }]);
+});
+
+test("odd tools are recorded as sent, with a warning", async () => {
+  const { surface, warnings } = await withWarnings(quirky("odd-tools"));
+  expect(surface.tools.slice(1)).toEqual(ODD_TOOLS);
+  expect(warnings).toEqual([
+    expect.stringContaining('"boolean_subschema", "no_schema", "no_type", "null_description"'),
+  ]);
+});
+
+test("tools that share a name are both kept, with a warning", async () => {
+  const { surface, warnings } = await withWarnings(quirky("duplicates"));
+  expect(names(surface)).toEqual(["alpha", "alpha", "beta"]);
+  expect(warnings).toEqual([expect.stringContaining('same name: "alpha"')]);
+});
+
+test("an item without a name is kept under a stand-in, with a warning", async () => {
+  const { surface, warnings } = await withWarnings(quirky("nameless"));
+  expect(names(surface)).toEqual(["(unnamed)", "(unnamed: 7)", "(unnamed: null)", "alpha"]);
+  expect(surface.tools[0].description).toBe("No name.");
+  expect(warnings).toEqual([expect.stringContaining("tools with no name")]);
+});
+
+test.concurrent.each([
+  ["cursor-loop", "PROTOCOL_ERROR", "repeated a cursor on page 3"],
+  ["failed-page", "SERVER_ERROR", "tools/list with error -32601"],
+  ["tools-refused", "SERVER_ERROR", "tools/list with error -32601"],
+  ["unadvertised tools-failed", "SERVER_ERROR", "The database is down"],
+  ["no-tools-array", "PROTOCOL_ERROR", '"tools" array'],
+  ["exit-on-list", "SERVER_EXITED", "exited with code 0"],
+  ["refuse-initialize exit-on-unknown", "SERVER_ERROR", "initialize with error -32603: No licence"],
+  ["future-only", "UNSUPPORTED_PROTOCOL", "2031-01-01"],
+  ["deep", "LIMIT_EXCEEDED", "512 levels"],
+  ["endless-pages", "LIMIT_EXCEEDED", "10000 pages"],
+  ["endless-noise", "LIMIT_EXCEEDED", "128 MiB"],
+  ["endless-pings", "LIMIT_EXCEEDED", "1000 requests"],
+])("a server with the quirk '%s' is an error, never a shorter list", async (quirks, code, cause) => {
+  const error = await failureOf(quirky(...quirks.split(" ")));
+  expect(error.code).toBe(code);
+  expect(error.message).toContain(cause);
+  expect(error.message).not.toContain("\u001b");
+});
+
+test("a list that hangs on its second page times out", async () => {
+  const error = await failureOf(quirky("hang-on-page"), { timeout: 1 });
+  expect(error.code).toBe("SERVER_TIMEOUT");
+  expect(error.message).toMatch(/after 1 s waiting for the server to answer (tools\/list|initialize)/);
+});
+
+test("a crash is reported with its code and the end of stderr, which stays text", async () => {
+  const { code, message } = await failureOf(quirky("crash"));
+  expect(code).toBe("SERVER_EXITED");
+  expect(message).toContain("exited with code 3");
+  expect(message).toContain("\n  | Fatal: DATABASE_URL is missing\n  | ::error::");
+  expect(message).not.toContain("\u001b");
+});
+
+test("a command that cannot start says why", async () => {
+  const folder = scratch();
+  expect((await failureOf({ command: "no-such-mcp-server" })).message).toContain("no-such-mcp-server");
+  expect((await failureOf({ ...quirky(), cwd: join(folder, "gone") })).message).toContain("working folder");
+  if (process.platform === "win32") return;
+  expect((await failureOf({ command: "no-such-mcp-server" })).message).toStartWith("Command not found");
+  writeFileSync(join(folder, "server.py"), "");
+  expect((await failureOf({ command: join(folder, "server.py") })).message).toContain("is not executable");
+});
+
+test("a server that is given in no way or in two is refused, as is a timeout of zero", async () => {
+  for (const server of [undefined, {}, { command: "node", url: "http://127.0.0.1" }]) {
+    expect((await failureOf(server)).code).toBe("USAGE_ERROR");
+  }
+  expect((await failureOf(quirky(), { timeout: 0 })).code).toBe("USAGE_ERROR");
+});
+
+test.each([
+  ["refuses", "", 1],
+  ["ignores", "ignore-unknown", 1],
+  ["dies of", "exit-on-unknown", 2],
+])("a server that %s server/discover is listed in the old era, with a warning", async (_, quirk, starts) => {
+  const env = { PID_FILE: join(scratch(), "pids") };
+  const { surface, warnings } = await withWarnings({ ...quirky(quirk), env }, {
+    protocolVersion: "2026-07-28",
+  });
+  expect(content(surface)).toEqual(content(await plainSurface()));
+  expect(warnings).toEqual([expect.stringContaining("no longer speaks protocol 2026-07-28")]);
+  expect(pidsIn(env.PID_FILE)).toHaveLength(starts);
+});
+
+test("a command inherits the environment, and an isolated one only its basics", async () => {
+  setEnvironment({ NOTES_COLOUR: "green", LC_TIME: "C", no_proxy: "localhost" });
+  const cwd = scratch();
+  const seenBy = async (more) => {
+    const { tools } = await snapshot({ ...quirky("echo-environment"), cwd, ...more });
+    return JSON.parse(tools[0].description);
+  };
+  expect(await seenBy({ env: { OWN: "1" } })).toMatchObject({ NOTES_COLOUR: "green", OWN: "1", cwd });
+  const isolated = await seenBy({ inheritEnv: false, env: { OWN: "1", LC_TIME: undefined } });
+  expect(isolated).toMatchObject({ OWN: "1" });
+  expect(isolated.no_proxy ?? isolated.NO_PROXY).toBe("localhost");
+  expect(isolated).not.toHaveProperty("NOTES_COLOUR");
+  expect(isolated).not.toHaveProperty("LC_TIME");
+});
+
+test("the log shows the exchange, stderr and stray stdout, and we declare no capability", async () => {
+  const lines = [];
+  await snapshot(quirky("banner", "leak"), { onLog: (line) => lines.push(line) });
+  expect(lines[0]).toMatch(/^--> .*"method":"initialize".*"capabilities":\{\}/);
+  expect(lines).toContainEqual(expect.stringMatching(/^<-- .*"alpha"/));
+  expect(lines).toContainEqual(expect.stringMatching(/^stderr: Starting with/));
+  expect(lines).toContain('stdout: Ready {port: "none');
+});
