@@ -15,7 +15,7 @@ Every finding has a \`kind\`, the id of one of these rules. An id never changes 
 \`mcp-diff rules\` lists them, and \`mcp-diff rules KIND\` explains one. [Settings](settings.md) can give a rule
 another severity.`;
 
-/** The rule reference. It has no tables, whose padding `deno fmt` would rewrite. */
+/** The rule reference. */
 export function rulesDoc(): string {
   const sections = SEVERITIES.flatMap((severity) => [
     `## ${TITLES[severity]}`,

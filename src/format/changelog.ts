@@ -1,10 +1,11 @@
 import type { Change } from "../diff/change.ts";
+import { capitalised } from "../diff/item.ts";
 import { ruleOf } from "../diff/rules/index.ts";
 import { code, prose } from "./markdown/inline.ts";
-import { descriptionIn, isNewTool, pathOf, sentenceOf } from "./parts/describe.ts";
+import { descriptionIn, isNewTool, pathOf } from "./parts/describe.ts";
 import { entriesOf, type Entry, headingOf } from "./parts/entries.ts";
 import { clip, withoutCommands } from "./parts/escape.ts";
-import { adviceOf } from "./parts/facts.ts";
+import { adviceOf, contextOf } from "./parts/facts.ts";
 import { groupBy } from "./parts/lists.ts";
 
 /** One version of a surface, and how it differs from the version before. */
@@ -62,7 +63,7 @@ function item(entry: Entry): string {
   const what = addition === undefined ? prose(sentence) : `Renamed to ${code(change.renamed_to ?? "")}.`;
   const lines = [`- ${repeats === undefined ? code(place) : prose(place)}: ${what}`];
   if (repeats !== undefined) {
-    lines.push(`Such as: ${prose(sentenceOf(change))}`);
+    lines.push(...contextOf(entry).map(({ label, text }) => `${capitalised(label)}: ${prose(text)}`));
     lines.push(`In ${repeats.map((repeat) => code(pathOf(repeat))).join(", ")}.`);
   }
   const purpose = isNewTool(change)

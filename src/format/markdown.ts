@@ -13,6 +13,9 @@ import { type Section, sectionsOf } from "./parts/sections.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. Counting bytes, with room to spare, is safe. */
 const MOST_BYTES = 62_000;
+
+/** Hints and examples of what fails leave this much, so that warnings are not crowded out altogether. */
+const BYTES_FOR_THE_REST = 10_000;
 const LONGEST_NOTES = 6_000;
 
 /** Up to this many items that have only informational findings are shown without a fold. */
@@ -75,6 +78,7 @@ function fit(
   let abridged = 0;
   for (const rank of ["blocking", ...SEVERITIES] as const) {
     const members = ranks.get(rank) ?? [];
+    const reserve = rank === "blocking" && ranks.size > 1 ? BYTES_FOR_THE_REST : 0;
     for (const entry of members) {
       const heading = headingOf(entry.repeats === undefined ? subjectOf(entry.change) : undefined);
       const item = briefItem(entry, options);
@@ -87,7 +91,7 @@ function fit(
     for (const entry of members) {
       const item = fullItem(entry, options);
       const growth = sizeOf(item) - sizeOf(items.get(entry) ?? "");
-      if (growth > room) continue;
+      if (growth > room - reserve) continue;
       room -= growth;
       items.set(entry, item);
       abridged--;

@@ -1,6 +1,7 @@
 import type { Change } from "../diff/change.ts";
 import { SEVERITIES, type Severity } from "../diff/rules/rule.ts";
 import type { FormatOptions } from "./options.ts";
+import { placeOf, sentenceOf } from "./parts/describe.ts";
 import { entriesOf, type Entry, headingOf } from "./parts/entries.ts";
 import { oneLine, withoutCommands } from "./parts/escape.ts";
 import { count } from "./parts/lists.ts";
@@ -76,9 +77,10 @@ function headerLines(header: ReportHeader): string[] {
 
 function entryLines(entry: Entry, options: FormatOptions): string[] {
   const { place, sentence } = headingOf(entry);
+  const tell = (change: Change): string => `[${change.kind}] ${placeOf(change)}: ${sentenceOf(change)}`;
   return [
     `  [${oneLine(entry.change.kind)}] ${oneLine(place)}`,
     `    ${oneLine(sentence)}`,
-    ...bodyOf(entry, options).map((line) => `      ${line}`),
+    ...bodyOf(entry, options, tell).map((line) => `      ${line}`),
   ];
 }

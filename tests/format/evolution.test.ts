@@ -77,6 +77,12 @@ test("a nested field is called so, and a name with a dot is not", () => {
   ]);
 });
 
+test("a field within a field is named once in the path", () => {
+  expect(rows(tool({}), tool({}, [], { _meta: { ui: 1 } }))[0]).toStartWith(
+    "non-breaking low metadata_changed t._meta.ui:",
+  );
+});
+
 test("an undecided change counts as a break, under its own name", () => {
   expect(translated([undecided("t")])).toMatchObject([{
     type: "breaking",

@@ -50,7 +50,12 @@ export const tightened = (name, facts = {}) =>
   });
 
 export const closed = (name) =>
-  finding("object_closed", name, { pointer: "/inputSchema", keyword: "additionalProperties", after: false });
+  finding("object_closed", name, {
+    detail: `The input of tool '${name}' was closed.`,
+    pointer: "/inputSchema",
+    keyword: "additionalProperties",
+    after: false,
+  });
 
 export const reworded = (name, before, after) =>
   finding("description_changed", name, {

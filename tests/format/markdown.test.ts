@@ -107,3 +107,11 @@ No changes.
 **Note:** First version.
 `);
 });
+
+test("the details of many breaks do not crowd a warning out", () => {
+  const breaks = times(250, (n) => tightened(`t${n}`, { after: n }));
+  const markdown = formatMarkdown([...breaks, reworded("z", "Reads.", "Sends.")]);
+  expect(markdown).toContain("it gives only the first line of");
+  expect(markdown).toContain("<ins>Sends</ins>");
+  for (const { id } of breaks) expect(markdown).toContain(id);
+});

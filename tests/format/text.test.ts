@@ -125,7 +125,7 @@ test("a rename whose halves both fail gives both ids, and one that is half accep
 test("the same change in many places is one entry that names them", () => {
   const text = formatText(sorted(times(29, (index) => closed(`tool${index}`))));
   expect(headlines(text)).toEqual([
-    "[WARNING]  29 places: An object no longer tolerates undeclared properties.",
+    "[WARNING]  29 tools: The input of each of them was closed.",
   ]);
   for (let index = 0; index < 29; index++) expect(text).toMatch(new RegExp(`tool${index}\\b`));
   expect(text).toContain("Found 29 warning changes.");
@@ -225,4 +225,25 @@ test("a changed field that is no text is shown as JSON, less any inline image", 
   const after = [{ src: `data:image/png;base64,${"A".repeat(5_000)}` }];
   const text = formatText([finding("metadata_changed", "a", { keyword: "icons", before: [], after })]);
   expect(text).toContain(`  was: '[]'\n  now: '[{"src": "data:image/png;base64,${"A".repeat(16)}…"}]'\n`);
+});
+
+test("a parameter that changed alike in many tools has its own fold, and the stragglers share one", () => {
+  const capped = (tool, param) =>
+    tightened(tool, { param, detail: `'${param}' is capped in tool '${tool}'.` });
+  const text = formatText([
+    ...times(12, (n) => capped(`t${n}`, "limit")),
+    ...times(4, (n) => capped("u", `p${n}`)),
+  ]);
+  expect(headlines(text)).toEqual([
+    "[BREAKING] 12 tools: 'limit' is capped in each of them.",
+    "[BREAKING] 4 places: A constraint on the input was tightened.",
+  ]);
+  expect(text.match(/such as: .*/g)).toEqual(["such as: 'p0' is capped in tool 'u'."]);
+  expect(text).toContain('--reason "..." --kind param_constraint_tightened -');
+});
+
+test("a handful of removed tools keep a line each, even in a long report", () => {
+  const others = times(12, (n) => closed(`t${n}`));
+  expect(headlines(formatText([...times(9, (n) => removed(`r${n}`)), ...others]))).toHaveLength(10);
+  expect(headlines(formatText([...times(10, (n) => removed(`r${n}`)), ...others]))).toHaveLength(2);
 });

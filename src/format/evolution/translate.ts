@@ -135,7 +135,7 @@ function keysOf(change: Change): string[] {
     const isAtList = keys.at(-1) === "required" && keys.at(-2) !== "properties";
     return isAtList ? [...keys.slice(0, -1), "properties", fieldNameOf(change)] : keys;
   }
-  return keyword === undefined || keys.at(-1) === keyword ? keys : [...keys, keyword];
+  return keyword === undefined || keys.join(".").endsWith(keyword) ? keys : [...keys, keyword];
 }
 
 /** The last name in a parameter's path. The pointer is asked first, because a name may itself hold a dot. */

@@ -11,10 +11,10 @@ export function code(text: string, limit: number = LONGEST_CODE): string {
   return span(clip(oneLine(text), limit));
 }
 
-/** A sentence that may hold outside text. Names in quotes or backticks become code. */
+/** A sentence that may hold outside text. Names in quotes, backticks or braces become code. */
 export function prose(text: string): string {
   const tokens = clip(oneLine(text), LONGEST_PROSE).matchAll(
-    /(\(?)(?:`([^`]+)`|'([^']+)')([.,;:)]*)(?=\s|$)|\S+/g,
+    /(\(?)(?:`([^`]+)`|'([^']+)'|(\{[^{}]+\}))([.,;:)]*)(?=\s|$)|\S+/g,
   );
   const parts: string[] = [];
   let odd: string[] = [];
@@ -23,8 +23,8 @@ export function prose(text: string): string {
     if (core !== "") parts.push(span(core) + stop);
     odd = [];
   };
-  for (const [token, open, ticked, quoted, close] of tokens) {
-    const name = ticked ?? quoted;
+  for (const [token, open, ticked, quoted, braced, close] of tokens) {
+    const name = ticked ?? quoted ?? braced;
     if (name === undefined && !isWord(token)) odd.push(token);
     else {
       flush();

@@ -1,4 +1,5 @@
 import type { Change } from "../../diff/change.ts";
+import { capitalised } from "../../diff/item.ts";
 import type { Severity } from "../../diff/rules/rule.ts";
 import type { FormatOptions } from "../options.ts";
 import { pathOf, type TextPair } from "../parts/describe.ts";
@@ -40,13 +41,13 @@ export function fullItem(entry: Entry, options: FormatOptions): string {
   const facts = [...contextOf(entry), ...factsOf(entry, options)];
   const isLong = (fact: Fact): boolean => fact.code === true && fact.text.length > LONGEST_INLINE;
   const lines = facts.filter((fact) => !isLong(fact)).map(({ label, text, code: isCode }) =>
-    `**${capital(label)}:** ${isCode ? code(text) : prose(text)}`
+    `**${capitalised(label)}:** ${isCode ? code(text) : prose(text)}`
   );
   const texts = textsOf(entry);
   const blocks = [
     ...(texts === undefined ? [] : [textBlock(texts)]),
     ...facts.filter(isLong).map((fact) =>
-      folded(capital(fact.label), [markup(clip(oneLine(fact.text), LONGEST_LINE))])
+      folded(capitalised(fact.label), [markup(clip(oneLine(fact.text), LONGEST_LINE))])
     ),
     ...(repeats === undefined ? [] : [folded("Where", repeats.map((change) => placeLine(change, options)))]),
   ];
@@ -57,7 +58,7 @@ function lead(entry: Entry): string {
   const { change, repeats } = entry;
   const { place, sentence } = headingOf(entry);
   const excuse = excuseOf(change);
-  const standing = `${ICONS[change.severity]} **${capital(change.severity)}${
+  const standing = `${ICONS[change.severity]} **${capitalised(change.severity)}${
     excuse ? `, ${excuse.label}` : ""
   }**`;
   return `${standing} · ${repeats === undefined ? "" : `${prose(place)}: `}${prose(sentence)}`;
@@ -91,8 +92,4 @@ function preformatted(lines: readonly string[]): string {
 
 function folded(title: string, lines: readonly string[]): string {
   return `<details><summary>${title}</summary>${preformatted(lines)}</details>`;
-}
-
-function capital(words: string): string {
-  return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -1,10 +1,9 @@
 import type { Change } from "../../diff/change.ts";
 import { SEVERITIES } from "../../diff/rules/rule.ts";
 import { blocks, type FailOn } from "../../diff/verdict.ts";
-import { canonicalJson, isObject } from "../../schema/json.ts";
-import { pythonRepr } from "../../text/python.ts";
-import { descriptionIn, isNewTool, isOutput, nounOf, placeOf, sentenceOf, titleOf } from "./describe.ts";
-import { count, groupBy } from "./lists.ts";
+import { isOutput, nounOf, placeOf, sentenceOf, titleOf } from "./describe.ts";
+import { count } from "./lists.ts";
+import { commonSentenceOf, findRepeats } from "./repeats.ts";
 
 /** One thing for a person to read: a finding, a rename, or the same change in many places. */
 export interface Entry {
@@ -18,7 +17,6 @@ export interface Entry {
 
 /** A report this short is read whole, so nothing in it is folded. */
 const SMALL_REPORT = 10;
-const FEWEST_REPEATS = 4;
 
 /** The findings that a report shows. Those about tools outside `uses` are only counted. */
 export function shownOf(changes: readonly Change[]): Change[] {
@@ -29,15 +27,14 @@ export function shownOf(changes: readonly Change[]): Change[] {
 export function entriesOf(changes: readonly Change[], failOn?: FailOn): Entry[] {
   const entries = joinRenames(shownOf(changes), failOn);
   if (entries.length <= SMALL_REPORT) return entries;
-  const keys = entries.map(samenessOf);
-  const groups = groupBy(entries.keys(), (index) => keys[index]);
-  return entries.flatMap((entry, index) => {
-    const key = keys[index];
-    const group = key === undefined ? [] : groups.get(key) ?? [];
-    if (group.length < FEWEST_REPEATS) return [entry];
-    return group[0] === index
-      ? [{ ...entry, repeats: group.flatMap((at) => entries[at]?.change ?? []) }]
-      : [];
+  const folds = new Map<Change, Change[]>();
+  for (const repeats of findRepeats(entries.map((entry) => entry.change))) {
+    for (const change of repeats) folds.set(change, repeats);
+  }
+  return entries.flatMap((entry) => {
+    const repeats = folds.get(entry.change);
+    if (repeats === undefined) return [entry];
+    return repeats[0] === entry.change ? [{ ...entry, repeats }] : [];
   });
 }
 
@@ -49,10 +46,12 @@ export function changesIn({ change, addition, repeats }: Entry): readonly Change
 /** Where an entry is, and what happened there. */
 export function headingOf({ change, repeats }: Entry): { place: string; sentence: string } {
   if (repeats === undefined) return { place: placeOf(change), sentence: sentenceOf(change) };
-  const amount = count(repeats.length, change.pointer === "" ? nounOf(change.subject) : "place");
+  const common = commonSentenceOf(repeats);
+  const items = new Set(repeats.map((repeat) => repeat.subject.name)).size;
+  const amount = common === undefined ? count(repeats.length, "place") : count(items, nounOf(change.subject));
   return {
     place: change.server === undefined ? amount : `${change.server}: ${amount}`,
-    sentence: `${titleOf(change)}.`,
+    sentence: common ?? `${titleOf(change)}.`,
   };
 }
 
@@ -83,24 +82,4 @@ function renameKey(change: Change): string {
 function outweighs(addition: Change, removal: Change, failOn?: FailOn): boolean {
   return SEVERITIES.indexOf(addition.severity) < SEVERITIES.indexOf(removal.severity) ||
     (blocks(addition, failOn) && !blocks(removal, failOn));
-}
-
-/** A key that is equal for the same change made in different places; none for what is always read alone. */
-function samenessOf({ change, addition }: Entry): string | undefined {
-  if (addition !== undefined || isNewTool(change) || change.renamed_to !== undefined) return undefined;
-  const { server, kind, severity, subject, keyword, reason, replaced_by, accepted, exempt } = change;
-  const rule = [server, kind, severity, subject.type, isOutput(change), keyword, reason, replaced_by];
-  return canonicalJson([rule, accepted, exempt, substanceOf(change)]);
-}
-
-function substanceOf(change: Change): unknown {
-  const { subject, param, pointer, keyword, before, after } = change;
-  if (before === undefined && after === undefined) {
-    const unplaced = sentenceOf(change).replaceAll(pythonRepr(subject.name), "");
-    return param === null ? unplaced : unplaced.replaceAll(pythonRepr(param), "");
-  }
-  // A new prompt is new text for a model to read, while resources come and go by the hundred.
-  if (pointer === "") return subject.type === "prompt" ? descriptionIn(after) : null;
-  const isWholeParameter = keyword === undefined && isObject(before ?? after);
-  return isWholeParameter ? [param, descriptionIn(after)] : [before, after];
 }

@@ -2,11 +2,13 @@ import type { Change } from "../../diff/change.ts";
 import { ruleOf } from "../../diff/rules/index.ts";
 import { blocks } from "../../diff/verdict.ts";
 import { isObject, type Json } from "../../schema/json.ts";
+import { pythonRepr } from "../../text/python.ts";
 import type { FormatOptions } from "../options.ts";
 import { descriptionIn, isNewTool, isOutput, sentenceOf, type TextPair, textPairOf } from "./describe.ts";
 import { changesIn, type Entry } from "./entries.ts";
 import { jsonLine } from "./json-text.ts";
 import { count } from "./lists.ts";
+import { commonSentenceOf } from "./repeats.ts";
 
 /** A labelled remark under a finding. Its text is not yet escaped. */
 export interface Fact {
@@ -35,6 +37,11 @@ export function textsOf({ change, addition, repeats }: Entry): TextPair | undefi
     return pair.after === "" || pair.before === pair.after ? undefined : pair;
   }
   if (change.kind === "hidden_text") return { before: "", after: String(change.after ?? "") };
+  const isQuoted = (value: Json | undefined): boolean =>
+    !value || sentenceOf(change).includes(pythonRepr(value));
+  if (change.kind === "schema_text_changed" && isQuoted(change.before) && isQuoted(change.after)) {
+    return undefined;
+  }
   if (change.keyword !== undefined || change.before !== undefined) return textPairOf(change);
   const after = descriptionIn(change.after);
   const isShared = repeats?.every((repeat) => descriptionIn(repeat.after) === after) ?? true;
@@ -46,7 +53,9 @@ export function contextOf(entry: Entry, tell: (addition: Change) => string = sen
   const { change, addition, repeats } = entry;
   const { renamed_to, reason } = change;
   const facts: Fact[] = [];
-  if (repeats !== undefined) facts.push({ label: "such as", text: sentenceOf(change) });
+  if (repeats !== undefined && commonSentenceOf(repeats) === undefined) {
+    facts.push({ label: "such as", text: sentenceOf(change) });
+  }
   if (renamed_to !== undefined) {
     facts.push({
       label: "renamed",
@@ -122,7 +131,15 @@ function standingOf(entry: Entry, options: FormatOptions): Fact[] {
   const excuse = excuseOf(entry.change);
   const ids = changesIn(entry).filter((change) => needsAcceptance(change, options)).map(({ id }) => id);
   if (ids.length === 0) return excuse === undefined ? [] : [excuse];
-  const targets = ids.length > MOST_IDS_IN_A_COMMAND ? "<id>..." : ids.join(" ");
-  const text = `${options.acceptCommand ?? "mcp-diff accept"} --reason "..." ${targets}`;
-  return [{ label: "to accept", text, code: true }];
+  const command = `${options.acceptCommand ?? "mcp-diff accept"} --reason "..."`;
+  if (ids.length <= MOST_IDS_IN_A_COMMAND) {
+    return [{ label: "to accept", text: `${command} ${ids.join(" ")}`, code: true }];
+  }
+  return [
+    { label: "to accept", text: `${command} <id>...`, code: true },
+    {
+      label: "or",
+      text: `pipe the \`--json\` output to \`${command} --kind ${entry.change.kind} -\` for all of this kind`,
+    },
+  ];
 }

@@ -30,14 +30,18 @@ export function headlineOf(entry: Entry, paint: Paint): string {
 }
 
 /** The lines under an entry's headline, not yet indented. Each starts with words or a sign of ours. */
-export function bodyOf(entry: Entry, options: FormatOptions): string[] {
+export function bodyOf(
+  entry: Entry,
+  options: FormatOptions,
+  tell: (addition: Change) => string = (change) => headlineOf({ change }, painter()),
+): string[] {
   const paint = painter(options.color);
   const { change, repeats } = entry;
   const texts = textsOf(entry);
   const line = (fact: Fact): string => factLine(fact, paint);
   return [
-    ...contextOf(entry, (addition) => headlineOf({ change: addition }, painter())).map(line),
-    ...(texts === undefined ? [] : textLines(texts, textPairOf(change) !== undefined, paint)),
+    ...contextOf(entry, tell).map(line),
+    ...(texts === undefined ? [] : textLines(texts, change, paint)),
     ...(repeats === undefined ? [] : placeLines(repeats, options, paint)),
     ...factsOf(entry, options).map(line),
   ];
@@ -64,17 +68,20 @@ function factLine({ label, text }: Fact, paint: Paint): string {
   return `${paint(label === "accepted" ? "green" : "dim", `${label}:`)} ${oneLine(text)}`;
 }
 
-function textLines(texts: TextPair, isEdit: boolean, paint: Paint): string[] {
+function textLines(texts: TextPair, change: Change, paint: Paint): string[] {
   const { before, after } = texts;
   const block = (label: string, lines: string[]): string[] =>
     lines.map((text, index) =>
       `${paint("dim", `${(index === 0 ? label : "").padEnd(label.length)}|`)} ${text}`
     );
-  if (before === "" && !isEdit) return block("", wrapped(visible(after)));
+  if (before === "" && textPairOf(change) === undefined) return block("", wrapped(visible(after)));
   // Hidden text is revealed before it is quoted, because quoting would leave it as undecoded escapes.
   const quoted = (text: string): string => oneLine(pythonRepr(reveal(text)));
   if (before.length <= SHORT_TEXT && after.length <= SHORT_TEXT) {
-    return [`${paint("dim", "was:")} ${quoted(before)}`, `${paint("dim", "now:")} ${quoted(after)}`];
+    // People search logs for both lines of a description. Of anything else, an absent side is left out.
+    return Object.entries({ "was:": before, "now:": after })
+      .filter(([, text]) => text !== "" || change.keyword === "description")
+      .map(([label, text]) => `${paint("dim", label)} ${quoted(text)}`);
   }
   const spans = compareWords(texts);
   if (!spans.some((span) => span.changed)) return ["Only spacing and line breaks changed."];
