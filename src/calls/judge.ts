@@ -97,7 +97,9 @@ function apply(revision: Revision, unclaimed: Count, args: Json, line: number): 
   }
   if (accepted === false && !claimed) add(unclaimed, args, line);
   if (claimed || accepted === false) return "hurt";
-  return accepted ? "fine" : "unknown";
+  // A comparison that was given up may have missed a parameter that is gone, which no validator notices.
+  const doubted = revision.findings.some(({ change, hurts }) => change.kind === "undecided" && hurts(args));
+  return accepted && !doubted ? "fine" : "unknown";
 }
 
 function validatorOf({ fields: { inputSchema } }: ListedItem): Validator {

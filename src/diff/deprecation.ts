@@ -13,7 +13,7 @@ export function isDeprecated(item: JsonObject): boolean {
 /** "Deprecated: use x" and "this tool is deprecated" count. "Ping tests are deprecated" is about other things. */
 function speaksOfItself(text: string): boolean {
   const label =
-    /(?:^|[.!;:\n([]|\s[-–—]\s)[^\w\n.]{0,8}deprecated(?:[*_]{0,2} ?(?:$|[^\w\s*]|\n)|\s(?:in|since|as of|use|please|and will)\b)/i;
+    /(?:^|[.!;:\n([]|\s[-–—]\s)[^\w\n.]{0,8}deprecated(?: ?(?:$|[^\w\s]|\n)|\s(?:in|since|as of|use|please|and will)\b)/i;
   const shouted = /(?:^|[.!\n] ?)[^\w\n.]{0,8}DEPRECATED\b|@deprecated\b/;
   const sentence =
     /\bthis (?:(?:tool|parameter|param|field|argument|option|property|prompt|resource|template|method|function|endpoint|operation|command|api) )?(?:is|has been|was) (?:now |being )?deprecated\b/i;

@@ -50,7 +50,8 @@ export function placeOf(
   const param = paramOf(item, placed.keys);
   const owner = param === null ? labelOf(item.subject) : `'${param}' in ${labelOf(item.subject)}`;
   const nested = param === null && placed.keys.length > 1;
-  const phrase = nested ? `'${placed.keys.join(".")}' in ${owner}` : `the ${fieldOf(placed)} of ${owner}`;
+  const field = placed.keys[0] === "instructions" ? "instruction text" : fieldOf(placed);
+  const phrase = nested ? `'${placed.keys.join(".")}' in ${owner}` : `the ${field} of ${owner}`;
   return { facts: { subject: item.subject, param, pointer: placed.keys.reduce(pointerTo, "") }, phrase };
 }
 

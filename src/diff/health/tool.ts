@@ -49,8 +49,8 @@ export function toolFaults({ subject, fields }: ListedItem, checkup: Checkup): C
     return isObject(schema) ? schemaFaults(schema, side, checkup) : [];
   });
   return [...malformed, ...inSchemas.filter((fault) => !reported.has(fault.pointer))].map((fault) => {
-    const { problem, ...facts } = fault;
-    return createChange({ ...facts, subject, detail: `In tool '${subject.name}', ${problem}.` });
+    const { place = "In", problem, ...facts } = fault;
+    return createChange({ ...facts, subject, detail: `${place} tool '${subject.name}', ${problem}.` });
   });
 }
 
@@ -85,7 +85,8 @@ function faultOf({ type, pointer, path, message, value }: SchemaProblem, side: S
       ? undefined
       : pointerKeys(pointer).findLast((key) => !/^\d+$/.test(key)),
     after: value,
-    problem: `${path === null ? "in" : `at '${path}' of`} ${nameOf(side)}, ${message}`,
+    place: `${path === null ? "In" : `At '${path}' in`} ${nameOf(side)} of`,
+    problem: message,
   };
 }
 

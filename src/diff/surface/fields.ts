@@ -46,12 +46,16 @@ export function diffFields(
 }
 
 /** Two texts, laid out under a sentence as the Python tool does it. */
-export function wasAndNow(before: string, after: string): string {
+export function wasAndNow(before: Json, after: Json): string {
   return `\n  was: ${pythonRepr(before)}\n  now: ${pythonRepr(after)}`;
 }
 
 function nameOf({ subject, param }: Owner): string {
   return param === undefined ? labelOf(subject) : `argument '${param}' of ${labelOf(subject)}`;
+}
+
+function verbFor(before: Json | undefined, after: Json | undefined): string {
+  return before === undefined ? "was added" : after === undefined ? "was removed" : "changed";
 }
 
 function diffDescription(owner: Owner, oldFields: JsonObject, newFields: JsonObject): Change[] {
@@ -88,7 +92,7 @@ function diffTitles(owner: Owner, oldFields: JsonObject, newFields: JsonObject):
       keyword: "title",
       before,
       after,
-      detail: `The title of ${nameOf(owner)} changed.${wasAndNow(before, after)}`,
+      detail: `The title of ${nameOf(owner)} ${verbFor(olds[rank], news[rank])}.${wasAndNow(before, after)}`,
     });
   });
 }
@@ -116,8 +120,7 @@ function diffMetadata(
     if (CONTAINERS.includes(keyword) && isObject(before ?? {}) && isObject(after ?? {})) {
       return diffMetadata({ ...owner, pointer }, objectOf(before), objectOf(after), understood, key);
     }
-    const verb = before === undefined ? "was added" : after === undefined ? "was removed" : "changed";
-    const detail = `Field '${keyword}' of ${nameOf(owner)} ${verb}.`;
+    const detail = `Field '${keyword}' of ${nameOf(owner)} ${verbFor(before, after)}.`;
     return createChange({ ...owner, kind: "metadata_changed", pointer, keyword, before, after, detail });
   });
 }

@@ -1,5 +1,5 @@
 import { structuralProblems } from "../../schema/inspect.ts";
-import { isObject, jsonEqual } from "../../schema/json.ts";
+import { isObject, type Json, jsonEqual, type JsonObject, pointerTo } from "../../schema/json.ts";
 import type { Change } from "../change.ts";
 import { createChange } from "../finding.ts";
 import { type Side, SIDES } from "../health/fault.ts";
@@ -40,12 +40,12 @@ export function newFaults({ before, after }: Pair, checkup: Checkup): Change[] {
 export function diffSide(pair: Pair, side: Side): SchemaFinding[] {
   const { subject } = pair.after;
   const [before, after] = [pair.before.fields[side], pair.after.fields[side]];
-  if (jsonEqual(before, after)) return [];
+  if (jsonEqual(before, after) || (after !== undefined && !isObject(after))) return [];
   if (side === "inputSchema") {
-    if (!isObject(after) || (isCollapsed(after) && !isCollapsed(before))) return [];
-    return diffSchemas(subject.name, side, isObject(before) ? before : { type: "object" }, after);
+    if (after === undefined || (isCollapsed(after) && !isCollapsed(before))) return [];
+    return diffSchemas(subject.name, side, typed(objectOf(before), "object"), typed(after, "object"));
   }
-  if (before !== undefined && after !== undefined) return diffSchemas(subject.name, side, before, after);
+  if (isObject(before) && after) return diffSchemas(subject.name, side, before, typed(after, before.type));
   const [kind, outcome] = after === undefined
     ? ["output_schema_removed", "no longer has"]
     : ["output_schema_added", "now has"];
@@ -53,26 +53,32 @@ export function diffSide(pair: Pair, side: Side): SchemaFinding[] {
   return [{ change: createChange({ kind, subject, pointer: "/outputSchema", detail }) }];
 }
 
+/** A missing root type is a fault of its own, and must not also show as a change in what the schema allows. */
+function typed(schema: JsonObject, type: Json | undefined): JsonObject {
+  return schema.type !== undefined || type === undefined ? schema : { ...schema, type };
+}
+
+/** Keywords that may mean something to the server although we cannot read them, and so may hide a break. */
+const OPAQUE_KEYWORDS = ["pattern", "patternProperties", "$ref", "$dynamicRef", "$recursiveRef"];
+
 /**
- * One edit gives one finding, and a broken keyword is both a fault and a change that cannot be judged. The
- * fault says more, but a pattern or a remote `$ref` that only we cannot read may hide a real break.
+ * One edit gives one finding, and a broken keyword is both a fault and a change. The fault says more, so it is
+ * the one kept, unless that would turn a check that could not be completed into one that passes.
  */
 function reconcile(changes: Change[], faults: Change[]): Change[] {
   if (faults.length === 0) return changes;
   const placeOf = ({ pointer, param }: Change): string => JSON.stringify([pointer.split("/", 2)[1], param]);
-  const mayHideBreak = ({ kind, keyword }: Change): boolean => kind === "remote_ref" || keyword === "pattern";
-  const undecided = new Set(changes.filter(({ kind }) => kind === "undecided").map(placeOf));
-  const explaining = faults.filter((fault) => ["dangling_ref", "schema_invalid"].includes(fault.kind));
-  const explained = new Set(explaining.filter((fault) => !mayHideBreak(fault)).map(placeOf));
-  const faulty = new Set(faults.map(({ pointer }) => pointer));
-  const isExplained = (change: Change): boolean =>
-    change.kind === "undecided"
-      ? explained.has(placeOf(change))
-      : change.kind === "keyword_changed" && faulty.has(change.pointer);
-  return [
-    ...changes.filter((change) => !isExplained(change)),
-    ...faults.filter((fault) =>
-      !mayHideBreak(fault) || !undecided.has(placeOf(fault)) || explained.has(placeOf(fault))
-    ),
-  ];
+  const isOpaque = ({ kind, keyword = "" }: Change): boolean =>
+    kind !== "dangling_ref" && OPAQUE_KEYWORDS.includes(keyword);
+  const dangling = new Set(faults.filter(({ kind }) => kind === "dangling_ref").map(placeOf));
+  const broken = new Set(
+    faults.filter((fault) => fault.keyword && !isOpaque(fault)).map(({ pointer }) => pointer),
+  );
+  const kept = changes.filter((change) => {
+    const { kind, pointer, keyword } = change;
+    if (kind === "undecided" && dangling.has(placeOf(change))) return false;
+    return keyword === undefined || !(broken.has(pointer) || broken.has(pointerTo(pointer, keyword)));
+  });
+  const undecided = new Set(kept.filter(({ kind }) => kind === "undecided").map(placeOf));
+  return [...kept, ...faults.filter((fault) => !isOpaque(fault) || !undecided.has(placeOf(fault)))];
 }
