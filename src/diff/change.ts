@@ -29,6 +29,8 @@ export interface Change {
   pointer: string;
   /** The server's name, when several are checked. */
   server?: string;
+  /** Which form of a union the change is in, such as `kind = "file"`, when `param` alone would not say. */
+  variant?: string;
   /** The schema keyword or item field that changed, when it is a single one. */
   keyword?: string;
   /** The value before, when there was one. */

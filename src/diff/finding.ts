@@ -43,9 +43,23 @@ export function withServer(change: Change, server: string): Change {
  * counts (it tells input from output): moving a schema behind a `$ref` must not void an acceptance.
  */
 function fingerprint(facts: Facts): string {
-  const { server, kind, subject, param, pointer, keyword, before, after } = facts;
+  const { server, kind, subject, param, pointer, variant, keyword } = facts;
+  const isSet = keyword === "enum" || keyword === "type";
+  const [before, after] = [facts.before, facts.after].map((value) =>
+    isSet && Array.isArray(value) ? value.map(canonicalJson).sort() : value
+  );
   const part = pointer.split("/", 2)[1];
-  const text = canonicalJson({ server, kind, subject, param: param ?? null, part, keyword, before, after });
+  const text = canonicalJson({
+    server,
+    kind,
+    subject,
+    param: param ?? null,
+    part,
+    variant,
+    keyword,
+    before,
+    after,
+  });
   return bytesToHex(sha256(utf8ToBytes(text)).subarray(0, ID_BYTES));
 }
 

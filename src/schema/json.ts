@@ -44,6 +44,8 @@ export function jsonEqual(a: unknown, b: unknown): boolean {
 /** Compact JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  // JSON text can hold 1e999, which reads as Infinity and must not be written as null.
+  if (value === Infinity || value === -Infinity) return value > 0 ? "1e999" : "-1e999";
   if (!isObject(value)) return JSON.stringify(value) ?? "null";
   const keys = Object.keys(value).filter((key) => value[key] !== undefined).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`).join(",")}}`;

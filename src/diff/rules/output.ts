@@ -39,6 +39,13 @@ export const OUTPUT_RULES: Record<string, Rule> = {
     action: "Check that unknown values are handled.",
     adds: true,
   },
+  output_object_opened: {
+    severity: "warning",
+    summary: "An output object no longer rules out undeclared fields",
+    why:
+      "The new schema neither declares nor invites other fields, but a client that validates with the old one would refuse any.",
+    action: "Tolerate unknown fields in results. An SDK upgrade often makes this change unasked.",
+  },
   output_description_changed: {
     severity: "warning",
     summary: "An output field's description changed",
@@ -70,12 +77,6 @@ export const OUTPUT_RULES: Record<string, Rule> = {
     severity: "info",
     summary: "An output allows fewer results",
     why: "Every result still fits the old schema.",
-    action: "No action is needed.",
-  },
-  output_object_opened: {
-    severity: "info",
-    summary: "An output object may carry undeclared fields",
-    why: "Like an added field, this leaves code that reads the declared fields working.",
     action: "No action is needed.",
   },
 };

@@ -47,9 +47,8 @@ function evaluate(term: Term, value: Json, run: Evaluation): Truth {
     case "size":
       return hasSize(value, term.kind, term.atLeast);
     case "matches":
-      if (typeof value !== "string") return false;
-      run.budget.spend(value.length);
-      return matchesPattern(term.pattern, value);
+      return typeof value === "string" &&
+        matchesPattern(term.pattern, value, (steps) => run.budget.spend(steps));
     case "item":
       return Array.isArray(value) && term.index < value.length &&
         evaluate(term.term, value[term.index] ?? null, run);

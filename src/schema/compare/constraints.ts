@@ -1,0 +1,129 @@
+import { entriesOf, type Json, jsonEqual, pointerTo } from "../json.ts";
+import type { Kinds } from "../logic/kinds.ts";
+import type { Term } from "../logic/term.ts";
+import { clausesOf, settledName, type Shape, type Spelling, spellingsOf } from "../shape.ts";
+import type { EditFacts, Place, Walk } from "./edit.ts";
+
+/** Keywords that say one thing together, or that can stand for one another. Any other is a family of one. */
+const FAMILIES: readonly (readonly string[])[] = [
+  ["minimum", "exclusiveMinimum"],
+  ["maximum", "exclusiveMaximum"],
+  ["enum", "const"],
+  ["contains", "minContains", "maxContains"],
+  ["dependentRequired", "dependentSchemas", "dependencies"],
+  ["if", "then", "else"],
+  ["anyOf", "oneOf"],
+];
+
+/** Keywords that the walker follows into the places inside, or names in other ways. */
+const STRUCTURAL: readonly string[] = [
+  "type",
+  "properties",
+  "required",
+  "patternProperties",
+  "additionalProperties",
+  "unevaluatedProperties",
+  "prefixItems",
+  "items",
+  "unevaluatedItems",
+];
+
+/**
+ * Records each remaining keyword that differs. No keyword has logic of its own here: it lends its name to the
+ * values that it rejects, and the solver says whether the other schema took any of them.
+ */
+export function compareConstraints(
+  place: Place,
+  before: Shape,
+  after: Shape,
+  kinds: Kinds,
+  walk: Walk,
+): void {
+  const { engine, engine: { terms } } = walk;
+  const byFamily = (shape: Shape): Map<string, Term> => {
+    const families = new Map<string, Term>();
+    for (const { keyword, term } of clausesOf(shape, engine)) {
+      if (STRUCTURAL.includes(keyword)) continue;
+      const family = familyOf(keyword)[0] ?? keyword;
+      families.set(family, terms.and([families.get(family) ?? terms.always, term]));
+    }
+    return families;
+  };
+  const [olds, news] = [byFamily(before), byFamily(after)];
+  for (const family of new Set([...olds.keys(), ...news.keys()])) {
+    const [oldTerm, newTerm] = [olds.get(family) ?? terms.always, news.get(family) ?? terms.always];
+    if (oldTerm === newTerm) continue;
+    const rejectedBy = (term: Term): Term => terms.and([terms.kinds(kinds), terms.not(term)]);
+    const facts = describeKeywords(before, after, familyOf(family));
+    const isList = family === "enum" && facts.keyword === "enum" && !facts.spelledOut;
+    walk.record(place, { type: isList ? "enum" : "constraint", ...facts }, {
+      lost: rejectedBy(newTerm),
+      gained: rejectedBy(oldTerm),
+    });
+  }
+}
+
+function familyOf(keyword: string): readonly string[] {
+  return FAMILIES.find((family) => family.includes(keyword)) ?? [keyword];
+}
+
+/** What these keywords said before and say now, leaving out those that say the same on both sides. */
+export function describeKeywords(
+  before: Shape,
+  after: Shape,
+  keywords: readonly string[],
+): Omit<EditFacts, "type"> {
+  const open = (shape: Shape): Spelling[] =>
+    spellingsOf(shape, ...keywords).filter(({ part, keyword }) =>
+      !shape.settled.has(settledName(part, keyword))
+    );
+  const without = (these: Spelling[], those: Spelling[]): Spelling[] =>
+    these.filter((one) =>
+      !those.some((other) => other.keyword === one.keyword && jsonEqual(other.value, one.value))
+    );
+  const [allOld, allNew] = [open(before), open(after)];
+  const differing = [without(allOld, allNew), without(allNew, allOld)] as const;
+  // With the same text on both sides, the change is behind a reference.
+  const [olds, news] = differing[0].length + differing[1].length > 0 ? differing : [allOld, allNew];
+  const keyword = (news[0] ?? olds[0])?.keyword ?? keywords[0];
+  const spelledOut = olds.length > 1 || news.length > 1 ||
+    [...olds, ...news].some((one) => one.keyword !== keyword);
+  const valueOf = (spellings: Spelling[]): Json | undefined => {
+    if (!spelledOut || spellings.length === 0) return spellings[0]?.value;
+    const repeats = new Set(spellings.map((one) => one.keyword)).size < spellings.length;
+    const entries = spellings.map((one) => [one.keyword, one.value]);
+    return repeats
+      ? { allOf: entries.map((entry) => Object.fromEntries([entry])) }
+      : Object.fromEntries(entries);
+  };
+  const pointerOf = ([first]: Spelling[]): string | undefined =>
+    first && pointerTo(first.part.pointer, first.keyword);
+  return {
+    keyword,
+    spelledOut,
+    before: valueOf(olds),
+    after: valueOf(news),
+    oldPointer: pointerOf(olds),
+    newPointer: pointerOf(news),
+  };
+}
+
+/** What a malformed keyword meant is not known, so neither is the effect of replacing its value. */
+export function compareMalformed(place: Place, walk: Walk): void {
+  for (const part of place.before.parts) {
+    for (const [keyword, before] of entriesOf(part.malformed)) {
+      const successor = place.after.parts.find(({ malformed }) => malformed[keyword] !== undefined);
+      const after = successor?.malformed[keyword];
+      if (successor === undefined || jsonEqual(before, after)) continue;
+      walk.record(place, {
+        type: "unreadable",
+        keyword,
+        before,
+        after,
+        oldPointer: pointerTo(part.pointer, keyword),
+        newPointer: pointerTo(successor.pointer, keyword),
+        reason: `the value of '${keyword}' is malformed`,
+      });
+    }
+  }
+}

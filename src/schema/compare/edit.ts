@@ -1,0 +1,83 @@
+import type { Engine } from "../engine.ts";
+import type { Json } from "../json.ts";
+import type { Term } from "../logic/term.ts";
+import type { Path } from "../path.ts";
+import type { Shape } from "../shape.ts";
+
+/** `lost`: values that the old schema takes and the new one does not. `gained`: the reverse. */
+export type Direction = "lost" | "gained";
+
+/** Turns a statement about a member into one about the value that holds it. */
+export type Step = (inner: Term) => Term;
+
+/** One place in the old schema paired with its counterpart in the new one. */
+export interface Place {
+  before: Shape;
+  after: Shape;
+  /** The shortest path that leads here. */
+  path: Path;
+  /** Which forms of the unions on that path, in words. */
+  variant?: string;
+  /** Every way in. Shared and recursive definitions have several. */
+  entrances: { from: Place; step: Step }[];
+}
+
+/**
+ * The values at a place that an edit may have cost or won. These are only claims: whether the whole schemas
+ * really differ on such a value is for the solver to say.
+ */
+export interface Claims extends Partial<Record<Direction, Term>> {
+  /** Further values whose fate the edit accounts for, without their counting against it. */
+  covers?: Term;
+}
+
+/** What changed, in terms that suit inputs and outputs alike. */
+export interface EditFacts {
+  type:
+    | "property_removed"
+    | "property_added"
+    | "required_added"
+    | "required_removed"
+    | "type"
+    | "enum"
+    | "constraint"
+    | "undeclared"
+    | "variant_removed"
+    | "variant_added"
+    | "note"
+    | "unreadable";
+  /** The property, when the edit is to one property of the place. */
+  name?: string;
+  keyword?: string;
+  before?: Json;
+  after?: Json;
+  /** Where it stands in each schema. Left out on a side that has nothing there. */
+  oldPointer?: string;
+  newPointer?: string;
+  /** `before` and `after` hold several keywords each, rather than the value of `keyword`. */
+  spelledOut?: boolean;
+  /** On an added property: it is required. */
+  required?: boolean;
+  /** On an added variant: it brings names or text of its own, even if it allows no new value. */
+  novel?: boolean;
+  /** On `unreadable`: why. */
+  reason?: string;
+}
+
+/** An edit as it shows at one place. */
+export interface Spot extends Claims {
+  place: Place;
+}
+
+/** One edit to the text of a schema. Made in a shared definition, it shows at several places. */
+export interface Edit extends EditFacts {
+  spots: [Spot, ...Spot[]];
+}
+
+/** What the parts of the walker share. */
+export interface Walk {
+  engine: Engine;
+  /** Queues a pair of member shapes for comparison. */
+  visit(from: Place, step: Step, before: Shape, after: Shape, path: Path): void;
+  record(place: Place, facts: EditFacts, claims?: Claims): void;
+}

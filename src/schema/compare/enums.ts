@@ -1,0 +1,76 @@
+import type { Engine } from "../engine.ts";
+import { canonicalJson, type Json, pointerTo } from "../json.ts";
+import { holds } from "../logic/holds.ts";
+import { ARRAY, BOOLEAN, EACH_KIND, type Kinds, NULL, OBJECT } from "../logic/kinds.ts";
+import type { Term } from "../logic/term.ts";
+import { type Spelling, spellingsOf, termOf } from "../shape.ts";
+import { listedValues } from "../solve/search.ts";
+import type { Place, Walk } from "./edit.ts";
+import type { Form } from "./pairing.ts";
+
+const SCALAR_KINDS = ~(ARRAY | OBJECT);
+
+/** The values of one scalar kind that a term allows, when it lists them. */
+function valuesOfKind(term: Term, kind: Kinds, { solver, terms, budget }: Engine): Json[] | undefined {
+  const restricted = solver.restrict(term, kind);
+  if (restricted === terms.never) return [];
+  return listedValues(restricted.op === "and" ? restricted.terms : [restricted], kind)
+    ?.filter((value) => holds(restricted, value, budget) !== false);
+}
+
+/** All the values that a term allows, when they are scalars that it lists. */
+export function finiteValues(term: Term, engine: Engine): Json[] | undefined {
+  const values: Json[] = [];
+  for (const kind of EACH_KIND) {
+    const ofKind = valuesOfKind(term, kind, engine);
+    if (ofKind === undefined) return undefined;
+    for (const value of ofKind) values.push(value);
+  }
+  return values;
+}
+
+/**
+ * Compares lists of values as sets, whether spelled as `enum`, `const` or a union of either. Returns the kinds
+ * that this settles: other keywords can only thin a list out, so they need no findings of their own.
+ */
+export function compareEnums(place: Place, olds: Form[], news: Form[], shared: Kinds, walk: Walk): Kinds {
+  const { engine } = walk;
+  const listsIn = (forms: Form[]): Spelling[] =>
+    forms.flatMap(({ shape }) => spellingsOf(shape, "enum", "const"));
+  const [oldLists, newLists] = [listsIn(olds), listsIn(news)];
+  if (oldLists.length + newLists.length === 0) return 0;
+  const [oldTerm, newTerm] = [termOf(place.before, engine), termOf(place.after, engine)];
+
+  const listed = EACH_KIND.filter((kind) => kind & shared & SCALAR_KINDS).map((kind) => ({
+    kind,
+    before: valuesOfKind(oldTerm, kind, engine),
+    after: valuesOfKind(newTerm, kind, engine),
+  })).filter(({ before, after }) => before !== undefined || after !== undefined);
+  const kinds = listed.reduce((all, { kind }) => all | kind, 0);
+  const setOf = (values: Json[] | undefined): Term | undefined => values && engine.terms.enum(values);
+  if (listed.every(({ before, after }) => setOf(before) === setOf(after))) return kinds;
+
+  const describe = (lists: Spelling[], side: "before" | "after"): { values?: Json; pointer?: string } => {
+    const [first] = lists;
+    if (first === undefined || listed.some((entry) => entry[side] === undefined)) return {};
+    const pointer = pointerTo(first.part.pointer, first.keyword);
+    const values = listed.flatMap((entry) => entry[side] ?? []);
+    const written = lists.flatMap(({ keyword, value }) => keyword === "enum" ? value as Json[] : [value]);
+    const order = new Map(written.map((value, index) => [canonicalJson(value), index]));
+    const rank = (value: Json): number => order.get(canonicalJson(value)) ?? order.size;
+    return { values: values.sort((a, b) => rank(a) - rank(b)), pointer };
+  };
+  const [before, after] = [describe(oldLists, "before"), describe(newLists, "after")];
+  // Null and the booleans can always be listed. Where no list was written, another keyword changed them.
+  if (before.values === undefined && after.values === undefined && !(kinds & ~(NULL | BOOLEAN))) return 0;
+  const affected = engine.terms.kinds(kinds);
+  walk.record(place, {
+    type: "enum",
+    keyword: "enum",
+    before: before.values,
+    after: after.values,
+    oldPointer: before.pointer,
+    newPointer: after.pointer,
+  }, { lost: affected, gained: affected });
+  return kinds;
+}

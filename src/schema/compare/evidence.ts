@@ -1,0 +1,106 @@
+import { ask } from "../engine.ts";
+import type { Json } from "../json.ts";
+import type { Term } from "../logic/term.ts";
+import { findWitness } from "../witness.ts";
+import { conventionalValues } from "./convention.ts";
+import type { Direction, Edit, Spot } from "./edit.ts";
+import { differsAt, type Located, reach } from "./reach.ts";
+import type { Comparison } from "./walk.ts";
+
+/** What is known of the values that an edit cost or won. */
+export type Evidence =
+  /** A conventional value, confirmed against both whole schemas. */
+  | { status: "shown"; example: Json }
+  /** Such a value exists, but cannot be shown. */
+  | { status: "unshown"; reason: string }
+  /** Only values with properties that the schema neither declared nor invited. */
+  | { status: "undeclared" }
+  | { status: "unknown"; reason: string }
+  | { status: "none" };
+
+/** Puts questions about one direction of a comparison to the solver. */
+export interface Examiner {
+  /** The strongest evidence for an edit's claim, and the spot where it was found. */
+  examine(edit: Edit): { evidence: Evidence; spot: Spot };
+  /** Whether the edit's claim may be true of any value at all. */
+  mayAffect(edit: Edit): boolean;
+  /** The evidence that the schemas differ on a value which none of the edits accounts for. */
+  examineRest(): Evidence;
+  /** The whole values that the edit's claim is true of. */
+  affectedBy(edit: Edit): Term;
+  /** The whole values on which the schemas differ, and which none of the edits accounts for. */
+  unexplained(): Term;
+}
+
+const NONE: Evidence = { status: "none" };
+const STRENGTH: readonly Evidence["status"][] = ["none", "undeclared", "unknown", "unshown", "shown"];
+
+export function createExaminer(comparison: Comparison, direction: Direction): Examiner {
+  const { engine, engine: { terms }, before, after, root } = comparison;
+  const [accepting, rejecting] = direction === "lost" ? [before, after] : [after, before];
+  const differs = (place: Spot["place"]): Term => differsAt(place, direction, comparison);
+  const claimsOf = (spots: Spot[]): Located[] =>
+    spots.map((spot) => ({ place: spot.place, term: spot[direction] ?? terms.never }));
+  const goalFor = (spots: Spot[]): Term => reach(claimsOf(spots), differs, comparison);
+  let conventional: Term | undefined;
+
+  function witnessFor(build: () => Term): Evidence {
+    let goal: Term | undefined;
+    const outcome = findWitness(
+      () => {
+        conventional ??= conventionalValues(direction === "lost" ? root.before : root.after, engine);
+        return goal ??= terms.and([build(), conventional]);
+      },
+      accepting,
+      rejecting,
+      engine,
+    );
+    if (outcome.status === "found") return { status: "shown", example: outcome.value };
+    if (outcome.status === "huge") return { status: "unshown", reason: "the smallest example is over 64 kB" };
+    return outcome.status === "empty" ? NONE : outcome;
+  }
+
+  function examineSpot(spot: Spot): Evidence {
+    const claim = spot[direction];
+    if (claim === undefined) return NONE;
+    const local = ask(engine, () => terms.and([differs(spot.place), claim]));
+    if (local.status === "empty") return NONE;
+    const evidence = witnessFor(() => goalFor([spot]));
+    if (evidence.status === "none") {
+      return ask(engine, () => goalFor([spot])).status === "empty" ? NONE : { status: "undeclared" };
+    }
+    // A scalar that no other form of a union can catch is rejected whatever the rest of the value holds.
+    const standsAlone = local.status === "found" && spot.place.variant === undefined &&
+      (typeof local.value !== "object" || local.value === null);
+    if (evidence.status !== "unknown" || !standsAlone) return evidence;
+    return { status: "unshown", reason: `no whole example could be built, because ${evidence.reason}` };
+  }
+
+  function unexplained(): Term {
+    const accounted = comparison.edits.flatMap(({ spots }) =>
+      spots.map(({ place, covers = terms.never, [direction]: claim = terms.never }) => ({
+        place,
+        term: terms.or([claim, covers]),
+      }))
+    ).filter(({ term }) => term !== terms.never);
+    return terms.and([differs(root), terms.not(reach(accounted, differs, comparison))]);
+  }
+
+  return {
+    examine({ spots }): { evidence: Evidence; spot: Spot } {
+      let best = { evidence: NONE, spot: spots[0] };
+      for (const spot of spots) {
+        const evidence = examineSpot(spot);
+        if (STRENGTH.indexOf(evidence.status) > STRENGTH.indexOf(best.evidence.status)) {
+          best = { evidence, spot };
+        }
+        if (evidence.status === "shown") break;
+      }
+      return best;
+    },
+    mayAffect: ({ spots }) => ask(engine, () => goalFor(spots)).status !== "empty",
+    examineRest: () => ask(engine, () => differs(root)).status === "empty" ? NONE : witnessFor(unexplained),
+    affectedBy: ({ spots }) => goalFor(spots),
+    unexplained,
+  };
+}

@@ -1,0 +1,95 @@
+import type { Engine } from "../engine.ts";
+import { canonicalJson, type Json } from "../json.ts";
+import { ARRAY, type Kinds, OBJECT, typeOfKinds } from "../logic/kinds.ts";
+import type { Term } from "../logic/term.ts";
+import { declaredNames, itemShape, kindsOf, propertyShape, requiredNames, termOf } from "../shape.ts";
+import { finiteValues } from "./enums.ts";
+import type { Form } from "./pairing.ts";
+
+/** What tells a form from the others in its union. */
+interface Traits {
+  /** Declared names (of the items, for an array), and the form's own words. */
+  marks: Set<string>;
+  /** The properties that list their values. */
+  tags: Map<string, Json[]>;
+}
+
+const traitsByForm = new WeakMap<Form, Traits>();
+
+function traitsOf(form: Form, engine: Engine): Traits {
+  let traits = traitsByForm.get(form);
+  if (traits !== undefined) return traits;
+  traits = { marks: declaredNames(form.shape), tags: new Map() };
+  for (const name of traits.marks) {
+    const values = finiteValues(termOf(propertyShape(form.shape, name), engine), engine);
+    if (values !== undefined) traits.tags.set(name, values);
+  }
+  if (form.kinds === ARRAY) {
+    const items = itemShape(form.shape, 0);
+    for (const name of [...declaredNames(items), kindsOf(items, engine)]) traits.marks.add(`[]${name}`);
+  }
+  const { title, description, format } = form.shape.parts.at(-1)?.notes ?? {};
+  for (const word of [title, description, format]) if (typeof word === "string") traits.marks.add(` ${word}`);
+  traitsByForm.set(form, traits);
+  return traits;
+}
+
+/** How likely it is that two forms are the same thing, edited. Zero rules it out. */
+export function likeness(old: Form, current: Form, kinds: Kinds, engine: Engine): number {
+  const [a, b] = [traitsOf(old, engine), traitsOf(current, engine)];
+  engine.budget.spend(5 + a.marks.size);
+  let [agreeing, conflicting] = [0, 0];
+  for (const [name, values] of a.tags) {
+    const others = b.tags.get(name);
+    if (others === undefined) continue;
+    if (!values.some((value) => others.includes(value))) conflicting++;
+    else if (values.length === 1 || others.length === 1) agreeing++;
+  }
+  if (conflicting > agreeing) return 0;
+  const common = [...a.marks].filter((mark) => b.marks.has(mark)).length;
+  const resemblance = agreeing - conflicting + common / Math.max(1, a.marks.size + b.marks.size - common);
+  if (overlaps(old, current, kinds, engine)) return resemblance + 0.25;
+  const areLists = old.term.op === "enum" && current.term.op === "enum";
+  return areLists ? 0 : resemblance;
+}
+
+/** Whether a value can fit both forms while holding only properties that one of them declares. */
+export function overlaps(old: Form, current: Form, kinds: Kinds, { terms, solver }: Engine): boolean {
+  const keepsTo = ({ shape }: Form): Term =>
+    terms.not(terms.member(terms.otherName([...declaredNames(shape), ...requiredNames(shape)], [])));
+  const declared = kinds === OBJECT ? terms.or([keepsTo(old), keepsTo(current)]) : terms.always;
+  return !solver.isEmpty(terms.kinds(kinds), old.term, current.term, declared);
+}
+
+/** The tags whose values differ between a form and its siblings. */
+function distinctiveTags(form: Form, siblings: readonly Form[], engine: Engine): [string, Json[]][] {
+  return [...traitsOf(form, engine).tags].filter(([name, values]) =>
+    siblings.some((sibling) => {
+      const others = traitsOf(sibling, engine).tags.get(name);
+      return others !== undefined && !values.some((value) => others.includes(value));
+    })
+  );
+}
+
+/** The values that pick this form rather than one of its siblings. */
+export function selectorOf(form: Form, siblings: readonly Form[], engine: Engine): Term {
+  const { terms } = engine;
+  if (siblings.length === 0) return terms.always;
+  return terms.and(
+    distinctiveTags(form, siblings, engine).map(([name, values]) =>
+      terms.ifProperty(name, terms.enum(values))
+    ),
+  );
+}
+
+/** A few words that tell a form from the others in its union, whatever their order. */
+export function describeForm(form: Form, union: readonly Form[], engine: Engine): string {
+  const [tag] = distinctiveTags(form, union, engine).sort(([a], [b]) => a < b ? -1 : 1);
+  if (tag !== undefined) return `${tag[0]} = ${tag[1].map(canonicalJson).sort().join(" | ")}`;
+  const required = requiredNames(form.shape);
+  const names = [...required.size > 0 ? required : declaredNames(form.shape)].sort();
+  if (names.length > 0) return `{ ${names.join(", ")} }`;
+  if (form.kinds === ARRAY) return `array of ${typeOfKinds(kindsOf(itemShape(form.shape, 0), engine))}`;
+  const { rules } = form.shape.parts.at(-1) ?? {};
+  return rules === undefined || form.kinds & OBJECT ? `${typeOfKinds(form.kinds)}` : canonicalJson(rules);
+}

@@ -1,0 +1,94 @@
+import { canonicalJson, pointerTo } from "../json.ts";
+import { ARRAY, type Kinds, OBJECT } from "../logic/kinds.ts";
+import { itemsPath } from "../path.ts";
+import { describeUnresolved, type Reference, referencesOf } from "../read/references.ts";
+import { itemShape, prefixLength, type Shape, termOf } from "../shape.ts";
+import { descendConditions } from "./conditions.ts";
+import { compareConstraints, compareMalformed } from "./constraints.ts";
+import type { Place, Walk } from "./edit.ts";
+import { compareEnums } from "./enums.ts";
+import { compareNotes, compareNotesInConditions } from "./notes.ts";
+import { compareObjects } from "./objects.ts";
+import { type Form, formsOf, kindsOfForms, type Pair, pairForms } from "./pairing.ts";
+import { compareTypes } from "./types.ts";
+import { compareUnions } from "./unions.ts";
+
+/** Names every edit made at one place, and queues the places inside it. */
+export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): void {
+  const { engine } = walk;
+  const { always, never } = engine.terms;
+  const [olds, news] = [formsOf(place.before, engine), formsOf(place.after, engine)];
+  const [oldTerm, newTerm] = [termOf(place.before, engine), termOf(place.after, engine)];
+  const [oldKinds, newKinds] = [kindsOfForms(olds), kindsOfForms(news)];
+  const shared = oldKinds & newKinds & (objectsOnly ? OBJECT : ~0);
+  const pairing = pairForms(place, olds, news, shared, engine);
+  const typeMatters = !objectsOnly || shared === 0;
+
+  if (compareUnresolved(place, olds, news, walk)) return;
+  compareNotes(place, olds, news, pairing.pairs, walk);
+  // From or to "nothing", or from "anything" to a type, is one edit however many keywords it took.
+  const isWholesale = oldKinds !== newKinds && typeMatters &&
+    (oldTerm === always || oldTerm === never || newTerm === never);
+  if (typeMatters) compareTypes(place, olds, news, isWholesale || newTerm === always, walk);
+  if (isWholesale) return;
+
+  const judged = newTerm === always && oldKinds !== newKinds && typeMatters
+    ? ~0
+    : compareEnums(place, olds, news, shared, walk);
+  compareUnions(place, olds, news, pairing, shared & ~judged, walk);
+  for (const pair of pairing.pairs) comparePair(pair, pair.kinds & ~judged, walk);
+}
+
+/** `unjudged` are the kinds whose values no edit has yet accounted for. */
+function comparePair(pair: Pair, unjudged: Kinds, walk: Walk): void {
+  const { place } = pair;
+  const [before, after] = descendConditions(place, walk);
+  compareMalformed(place, walk);
+  compareNotesInConditions(place, before, after, walk);
+  if (unjudged !== 0) compareConstraints(place, before, after, unjudged, walk);
+  if (pair.kinds & OBJECT) compareObjects(pair, walk);
+  if (pair.kinds & ARRAY) compareItems(place, walk);
+}
+
+function compareItems(place: Place, walk: Walk): void {
+  const { terms } = walk.engine;
+  const leading = Math.max(prefixLength(place.before), prefixLength(place.after));
+  for (let index = 0; index <= leading; index++) {
+    const [before, after] = [itemShape(place.before, index), itemShape(place.after, index)];
+    if (index === leading) {
+      walk.visit(
+        place,
+        (item) => terms.count(index, item),
+        before,
+        after,
+        itemsPath(place.path),
+      );
+    } else walk.visit(place, (item) => terms.item(index, item), before, after, itemsPath(place.path, index));
+  }
+}
+
+/** When a reference that cannot be followed comes or goes, nothing else said of the place can be trusted. */
+function compareUnresolved(place: Place, olds: Form[], news: Form[], walk: Walk): boolean {
+  const unresolvedIn = ({ parts }: Shape): (Reference & { pointer: string })[] =>
+    parts.flatMap((part) =>
+      referencesOf(part).filter(({ target }) => typeof target === "string")
+        .map((reference) => ({ ...reference, pointer: pointerTo(part.pointer, reference.keyword) }))
+    );
+  const [before, after] = [olds, news].map((forms) => forms.flatMap(({ shape }) => unresolvedIn(shape)));
+  const gone = before?.find(({ text }) => !after?.some((other) => other.text === text));
+  const come = after?.find(({ text }) => !before?.some((other) => other.text === text));
+  const culprit = come ?? gone;
+  if (culprit === undefined) return false;
+  const { always } = walk.engine.terms;
+  const textOf = ({ parts }: Shape): string => canonicalJson(parts[0]?.source);
+  walk.record(place, {
+    type: "unreadable",
+    keyword: culprit.keyword,
+    before: gone?.text ?? textOf(place.before),
+    after: come?.text ?? textOf(place.after),
+    oldPointer: gone?.pointer,
+    newPointer: come?.pointer,
+    reason: describeUnresolved(culprit),
+  }, { lost: always, gained: always });
+  return true;
+}

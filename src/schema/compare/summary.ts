@@ -1,0 +1,17 @@
+import type { Engine } from "../engine.ts";
+import type { Json, JsonObject } from "../json.ts";
+import { noteOf, type Shape } from "../shape.ts";
+import { formsOf } from "./pairing.ts";
+import { typeOfForms } from "./types.ts";
+
+/** A property in brief, the same however its schema is spelled. */
+export function summaryOf(shape: Shape, engine: Engine): JsonObject {
+  const forms = formsOf(shape, engine);
+  const summary: JsonObject = { type: typeOfForms(forms).value };
+  for (const keyword of ["description", "default", "deprecated"]) {
+    const notes = [shape, ...forms.map((form) => form.shape)].map((each) => noteOf(each, keyword));
+    const value: Json | undefined = notes.find((note) => note !== undefined);
+    if (value !== undefined) summary[keyword] = value;
+  }
+  return summary;
+}

@@ -1,0 +1,69 @@
+import type { Engine } from "../engine.ts";
+import { canonicalJson, jsonEqual } from "../json.ts";
+import type { SchemaNode } from "../read/node.ts";
+import { keyOf, type Shape, shapeOf } from "../shape.ts";
+import type { Edit, Place, Walk } from "./edit.ts";
+import { compareUnusedDefinitions } from "./notes.ts";
+import { comparePlace } from "./place.ts";
+
+/** Two schemas paired up place by place, and the edits found there. */
+export interface Comparison {
+  engine: Engine;
+  before: SchemaNode;
+  after: SchemaNode;
+  root: Place;
+  /** The whole value is known to be an object, whatever the root says. */
+  objectsOnly: boolean;
+  edits: Edit[];
+}
+
+const STEPS_PER_PLACE = 150;
+
+/** Pairs up the places of two schemas, nearest first, and names what changed at each. */
+export function compareSchemas(
+  before: SchemaNode,
+  after: SchemaNode,
+  objectsOnly: boolean,
+  engine: Engine,
+): Comparison {
+  const root: Place = { before: shapeOf([before]), after: shapeOf([after]), path: null, entrances: [] };
+  const places = new Map([["", root]]);
+  const edits = new Map<string, Edit>();
+  // Equal text means the same only when no reference can lead out of it, and both are read in the same way.
+  const textDecides = before.document.oldDialect === after.document.oldDialect &&
+    !holdsReference(before.source) && !holdsReference(after.source);
+
+  const walk: Walk = {
+    engine,
+    visit(from, step, before, after, path): void {
+      if (before.parts.length + after.parts.length === 0 || (textDecides && sameText(before, after))) return;
+      engine.budget.spend(STEPS_PER_PLACE);
+      const key = keyOf(before) + keyOf(after);
+      const place = places.get(key) ?? { before, after, path, variant: from.variant, entrances: [] };
+      place.entrances.push({ from, step });
+      places.set(key, place);
+    },
+    record(place, facts, claims): void {
+      const { type, name, keyword, oldPointer, newPointer, before, after } = facts;
+      const key = canonicalJson([type, name, keyword, oldPointer, newPointer, before, after]);
+      engine.budget.spend(key.length >> 3);
+      const spot = { place, ...claims };
+      if (edits.get(key)?.spots.push(spot) === undefined) edits.set(key, { ...facts, spots: [spot] });
+    },
+  };
+
+  for (const place of places.values()) comparePlace(place, objectsOnly && place === root, walk);
+  compareUnusedDefinitions(root, before, after, walk);
+  return { engine, before, after, root, objectsOnly, edits: [...edits.values()] };
+}
+
+function sameText(before: Shape, after: Shape): boolean {
+  return before.parts.length === after.parts.length && before.settled.size + after.settled.size === 0 &&
+    before.parts.every(({ source }, index) => jsonEqual(source, after.parts[index]?.source));
+}
+
+function holdsReference(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return "$ref" in value || "$dynamicRef" in value || "$recursiveRef" in value ||
+    Object.values(value).some(holdsReference);
+}
