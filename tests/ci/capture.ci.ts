@@ -84,7 +84,7 @@ describe.each(Object.keys(RUNTIMES))("under %s", (runtime) => {
   test("HTTPS_PROXY is used, with its credentials and a private CA", async () => {
     const { url, port, ca } = await listenWithPrivateCa();
     const { address, heads } = await startProxy(port);
-    const env = { HTTPS_PROXY: `http://ann:pass@${address}`, NODE_EXTRA_CA_CERTS: ca };
+    const env = { HTTPS_PROXY: `http://ann:pass@${address}/proxy`, NODE_EXTRA_CA_CERTS: ca };
     expect(await run({ url }, env)).toMatchObject(LISTED);
     expect(heads[0]).toStartWith(`CONNECT 127.0.0.1:${port}`);
     expect(heads[0]).toContain(`Basic ${btoa("ann:pass")}`);
@@ -106,6 +106,12 @@ test.each(["endless-string", "endless-noise", "endless-notifications", "endless-
     });
   },
 );
+
+test("a proxy variable that is no URL is named under Node", async () => {
+  const { origin } = await listen(mcp());
+  const { message } = await startHost("Node", { url: origin }, { env: { HTTP_PROXY: "http://[" } }).ended;
+  expect(message).toBe("HTTP_PROXY is not a valid URL.");
+});
 
 test("endless pages over HTTP are stopped within a heap of 512 MB", async () => {
   const { origin } = await listen(mcp(["endless-big-pages"]));

@@ -20,8 +20,17 @@ const LONGEST_DELAY_MS = 30_000;
 
 function proxyFor(scheme: string): string {
   const names = [`${scheme}_proxy`, "all_proxy"].flatMap((name) => [name, name.toUpperCase()]);
-  const proxy = names.map((name) => process.env[name]).find(Boolean) ?? "";
-  return proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`;
+  const name = names.find((candidate) => process.env[candidate]);
+  if (name === undefined) return "";
+  const value = process.env[name] ?? "";
+  const proxy = value.includes("://") ? value : `http://${value}`;
+  // The agent refuses a proxy's URL if it has a path.
+  if (URL.canParse("/", proxy)) return new URL("/", proxy).href;
+  throw new McpDiffError(
+    "USAGE_ERROR",
+    `${name} is not a valid URL.`,
+    "Set it as http://host:port, or unset it.",
+  );
 }
 
 /** Bun and Deno honour the proxy variables by themselves. Node's `fetch` needs an agent. */
