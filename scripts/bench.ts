@@ -52,7 +52,7 @@ function fileRows(cwd: string, corpus: string | undefined): void {
     { command: "node", args: [fromRoot("scripts", "bench", "floor.cjs"), ...pair], cwd, status: 0 }
   );
   const job = diffJob(cwd, small);
-  const onNode = { ...job, command: "node", args: [fromRoot("npm", "bin", "cli.js"), ...job.args] };
+  const onNode = { ...job, command: "node", args: [fromRoot("npm", "bin", "mcp-diff.cjs"), ...job.args] };
   printTimes("Binary, small pair, against the floor", compare(job, floor(small), rounds), 0.5);
   printTimes(
     "Binary, large pair, against the floor",
@@ -60,6 +60,8 @@ function fileRows(cwd: string, corpus: string | undefined): void {
     1.3,
   );
   printTimes("npm build, small pair, against the floor", compare(onNode, floor(small), rounds), 1.8);
+  const firstRun = { ...onNode, env: { ...process.env, NODE_DISABLE_COMPILE_CACHE: "1" } };
+  printTimes("The same without its bytecode cache", compare(firstRun, floor(small), rounds), 1.8);
 }
 
 function liveRow(cwd: string): void {
@@ -89,6 +91,11 @@ console.log(
     `Node ${run("node", ["--version"]).trim()}, Bun ${process.versions.bun}. ` +
     `${corpus ? "Real" : "Generated"} pairs, ${rounds} rounds.\n`,
 );
+if (process.env.NODE_EXTRA_CA_CERTS) {
+  console.log(
+    "NODE_EXTRA_CA_CERTS is set, which slows Node's start and so flatters every ratio to the floor.\n",
+  );
+}
 console.log("| Work | Medians | Result | At most | |\n|---|---|---|---|---|");
 withScratch((cwd) => {
   fileRows(cwd, corpus);

@@ -1,13 +1,15 @@
 // Makes npm/: the library with its types, and both commands.
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { extract } from "tar";
-import { bundleCommands } from "./lib/bundle.ts";
+import { bundle } from "./lib/bundle.ts";
 import { NOTICES_FILE, thirdPartyNotices } from "./lib/licences.ts";
-import { fromRoot, manifest, withScratch } from "./lib/project.ts";
+import { fromRoot, withScratch } from "./lib/project.ts";
 import { DENO, run } from "./lib/run.ts";
 
 const out = fromRoot("npm");
+const bin = join(out, "bin");
 
 /** The modules that mod.ts reaches, as paths from the root without their extension. */
 function libraryModules(): Set<string> {
@@ -25,18 +27,35 @@ function buildLibrary(scratch: string): void {
   extract({ file, cwd: out, strip: 1, sync: true, filter: isLibrary });
 }
 
-function buildCommands(): void {
-  const bundled = bundleCommands(join(out, "bin"));
-  writeFileSync(join(out, "bin", NOTICES_FILE), thirdPartyNotices(bundled));
-  for (const path of Object.values(manifest.bin).map((path) => fromRoot(path))) {
-    writeFileSync(path, `#!/usr/bin/env node\n${readFileSync(path, "utf8").replace(/^#!.*\n/, "")}`);
-    chmodSync(path, 0o755);
-  }
+/** Makes one command, in the form that launch.cjs runs, and returns the files that went in. */
+function buildCommand(name: string, entry: string, scratch: string): string[] {
+  const outfile = join(scratch, `${name}.cjs`);
+  // These are large, and only for reaching a URL: they load from node_modules when that happens.
+  const external = ["--external=@modelcontextprotocol/sdk/*", "--external=undici"];
+  const bundled = bundle([entry, "--target=node", "--format=cjs", ...external, `--outfile=${outfile}`]);
+  const code = readFileSync(outfile, "utf8").replace(/^#!.*/, "")
+    // Node 20 refuses import() in cached code.
+    .replace(/\bimport\(("[^"]+")\)/g, "Promise.resolve().then(()=>require($1))");
+  const file = `${name}-${createHash("sha256").update(code).digest("hex").slice(0, 12)}.js`;
+  writeFileSync(join(bin, file), `(function(require,module){"use strict";${code}\n})`);
+  writeFileSync(join(bin, `${name}.cjs`), `#!/usr/bin/env node\nrequire("./launch.cjs")("./${file}");\n`, {
+    mode: 0o755,
+  });
+  return bundled;
+}
+
+function buildCommands(scratch: string): void {
+  const bundled = [
+    ...buildCommand("mcp-diff", "cli.ts", scratch),
+    ...buildCommand("mcp-evolution", "evolution.ts", scratch),
+  ];
+  copyFileSync(fromRoot("scripts", "assets", "launch.cjs"), join(bin, "launch.cjs"));
+  writeFileSync(join(bin, NOTICES_FILE), thirdPartyNotices(bundled));
 }
 
 rmSync(out, { recursive: true, force: true });
-mkdirSync(out);
+mkdirSync(bin, { recursive: true });
 withScratch(buildLibrary);
-buildCommands();
+withScratch(buildCommands);
 // On stderr, since `npm pack` runs this and scripts read its stdout.
 console.error("Built npm/");

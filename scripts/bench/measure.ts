@@ -5,6 +5,7 @@ export interface Job {
   command: string;
   args: string[];
   cwd: string;
+  env?: NodeJS.ProcessEnv;
   input?: string;
   /** A run that ends otherwise stops the benchmark: failing early is not being fast. */
   status: number;
@@ -20,9 +21,9 @@ function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
-function time({ command, args, cwd, input, status }: Job): number {
+function time({ command, args, cwd, env, input, status }: Job): number {
   const start = performance.now();
-  const result = spawnSync(command, args, { cwd, input, maxBuffer: Infinity });
+  const result = spawnSync(command, args, { cwd, env, input, maxBuffer: Infinity });
   const elapsed = performance.now() - start;
   if (result.status !== status) {
     throw new Error(

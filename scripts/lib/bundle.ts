@@ -5,24 +5,12 @@ import { unpackRuntime } from "./runtime.ts";
 import type { Target } from "./targets.ts";
 
 /** Runs `bun build` and returns the paths of the files that went in. */
-function bundle(args: string[]): string[] {
+export function bundle(args: string[]): string[] {
   return withScratch((scratch) => {
     const metafile = join(scratch, "meta.json");
-    bun(["build", "--format=esm", "--minify", `--metafile=${metafile}`, ...args]);
+    bun(["build", "--minify", `--metafile=${metafile}`, ...args]);
     return Object.keys(readJson<{ inputs: object }>(metafile).inputs).map((path) => fromRoot(path));
   });
-}
-
-/** Both commands as JavaScript for any runtime. Splitting keeps each lazy import out of start-up. */
-export function bundleCommands(folder: string): string[] {
-  return bundle([
-    "cli.ts",
-    "evolution.ts",
-    "--target=node",
-    "--splitting",
-    "--chunk-naming=chunk-[hash].js",
-    `--outdir=${folder}`,
-  ]);
 }
 
 /** Makes the binary for `target`, or else for this machine, and returns the files that went in. */
@@ -34,6 +22,7 @@ export const compileWithBun: Compiler = (outfile, target) =>
       "cli.ts",
       "--compile",
       "--bytecode",
+      "--format=esm",
       "--splitting",
       // Without --aot this drops only Bun's own tools (bundler, test runner, package manager), and no API.
       "--trim",
@@ -50,7 +39,7 @@ export const compileWithBun: Compiler = (outfile, target) =>
 export const compileWithDeno: Compiler = (outfile, target) =>
   withScratch((scratch) => {
     // Given cli.ts itself, Deno would embed the whole of node_modules.
-    const inputs = bundleCommands(scratch);
+    const inputs = bundle(["cli.ts", "--target=node", "--splitting", `--outdir=${scratch}`]);
     const platform = target?.deno ? ["--target", target.deno] : [];
     run(DENO, [
       "compile",

@@ -44,7 +44,7 @@ beforeAll(async () => {
 });
 
 test("the tarball holds only what users need, and runs no script on install", () => {
-  const needed = /^(npm\/.*\.(js|d\.ts|txt)|package\.json|README\.md|LICENSE|mcp-diff\.schema\.json)$/;
+  const needed = /^(npm\/.*\.(c?js|d\.ts|txt)|package\.json|README\.md|LICENSE|mcp-diff\.schema\.json)$/;
   expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
   const installed = readJson(join(consumer, "package-lock.json")).packages;
   expect(Object.keys(installed).filter((path) => installed[path].hasInstallScript)).toEqual([]);

@@ -1,6 +1,6 @@
 // What `npm run build` and `npm run compile` make, under each runtime. Runs on Windows too.
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
@@ -97,17 +97,39 @@ test.each([
   );
 });
 
-test("a file diff needs none of the chunks that reach servers", async () => {
+/** A copy of the commands with no node_modules above it and no caches, and a diff to run with it. */
+function isolatedCommand() {
   const cwd = folder();
-  cpSync(fromRoot("npm", "bin"), cwd, { recursive: true });
-  write(join(cwd, "package.json"), '{ "type": "module" }');
-  const chunks = readdirSync(cwd).filter((name) =>
-    name.endsWith(".js") &&
-    /notifications\/initialized|mcp-session-id|ZodError/.test(readFileSync(join(cwd, name), "utf8"))
-  );
-  expect(chunks).not.toEqual([]);
-  for (const name of chunks) rmSync(join(cwd, name));
-  expect(await findings(["node", "cli.js", "diff", "--json", ...writeBreakingPair(cwd)], cwd)).toHaveLength(
-    1,
-  );
+  cpSync(fromRoot("npm", "bin"), cwd, { recursive: true, filter: (path) => !path.endsWith(".cache") });
+  const command = ["node", "mcp-diff.cjs", "diff", "--json", ...writeBreakingPair(cwd)];
+  const caches = () =>
+    readdirSync(cwd).filter((name) => name.includes(".cache")).map((name) => join(cwd, name));
+  return { cwd, command, caches };
+}
+
+test("a file diff on Node needs no SDK", async () => {
+  const { cwd, command } = isolatedCommand();
+  expect(readFileSync(join(cwd, "THIRD-PARTY-LICENSES.txt"), "utf8")).not.toContain("@modelcontextprotocol");
+  expect(await findings(command, cwd)).toHaveLength(1);
+});
+
+test("the bytecode cache is written once, replaced when damaged, and never changes the result", async () => {
+  const { cwd, command, caches } = isolatedCommand();
+  const uncached = await exec(command, { cwd, env: { ...process.env, NODE_DISABLE_COMPILE_CACHE: "1" } });
+  expect([uncached.status, caches()]).toEqual([1, []]);
+
+  expect(await exec(command, { cwd })).toEqual(uncached);
+  const [cache] = caches();
+  const { mtimeMs } = statSync(cache);
+  expect(await exec(command, { cwd })).toEqual(uncached);
+  expect(statSync(cache).mtimeMs).toBe(mtimeMs);
+
+  truncateSync(cache, 1000);
+  expect(await exec(command, { cwd })).toEqual(uncached);
+  expect(statSync(cache).size).toBeGreaterThan(1000);
+
+  rmSync(cache);
+  mkdirSync(cache);
+  expect(await exec(command, { cwd })).toEqual(uncached);
+  expect(caches()).toEqual([cache]);
 });
