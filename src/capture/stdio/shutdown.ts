@@ -1,4 +1,3 @@
-import { constants } from "node:os";
 import process from "node:process";
 
 /** A running server. It has its own process group, so the terminal's Ctrl-C does not reach it. */
@@ -11,6 +10,9 @@ export interface Stoppable {
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 type Signal = typeof SIGNALS[number];
+
+/** What a shell reports for a process that each signal ended. */
+const EXIT_CODES: Record<Signal, number> = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 const running = new Set<Stoppable>();
 const listeners = new Map<Signal, () => void>();
@@ -36,7 +38,7 @@ async function stopThenDie(signal: Signal): Promise<void> {
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
   // Reached where the signal has no default effect: on Windows, in Deno, and as a container's first process.
-  process.exit(128 + constants.signals[signal]);
+  process.exit(EXIT_CODES[signal]);
 }
 
 function onSignal(signal: Signal): void {
