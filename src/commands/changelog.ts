@@ -82,11 +82,9 @@ function entriesOf(
 
 /** Names the tags of a version, or else its commit and the tag that first released it. */
 function titleOf(revision: Revision, all: Revision[]): string {
-  if (revision.tags.length > 0) return `${revision.tags.join(", ")}: ${revision.subject}`;
   const release = all.slice(0, all.indexOf(revision)).findLast(({ tags }) => tags.length > 0)?.tags[0];
-  return `${revision.commit.slice(0, SHORT_COMMIT)}${
-    release ? `, part of ${release}` : ""
-  }: ${revision.subject}`;
+  const commit = revision.commit.slice(0, SHORT_COMMIT) + (release === undefined ? "" : ` (${release})`);
+  return `${revision.tags.join(", ") || commit} ${revision.subject}`.trim();
 }
 
 /** The surface at a commit, or a sentence that says why there is none. */

@@ -11,6 +11,8 @@ export interface Program {
   errorExit: number;
 }
 
+const CONSOLE_DRAIN_MS = 1000;
+
 /** Whether the program was started under this name: as a copy, through a link, or as a script. */
 export function startedAs(name: string): boolean {
   return [process.argv0, process.argv[1]].some((path) => path?.split(/[\\/]/).pop()?.startsWith(name));
@@ -26,16 +28,18 @@ export function main(program: Program): void {
       exit(program.errorExit);
     }
   };
-  // Should the work ever stall with nothing left to wait for, that must not pass for success.
-  process.exitCode = program.errorExit;
   process.on("uncaughtException", fail);
+  // Should the work ever stall with nothing left to wait for, that must not pass for success.
+  process.once("beforeExit", () => {
+    if (process.exitCode === undefined) fail(new Error("the work stopped before it was done."));
+  });
   program.run(args).then(exit, fail);
 }
 
 function exit(code: number): void {
   process.exitCode = code;
   // Idle connections would hold the process up. A Windows console, though, is written to asynchronously.
-  if (process.platform === "win32") setTimeout(() => process.exit(), 1000).unref();
+  if (process.platform === "win32") setTimeout(() => process.exit(), CONSOLE_DRAIN_MS).unref();
   else process.exit();
 }
 

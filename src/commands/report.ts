@@ -2,6 +2,7 @@ import type { Change } from "../diff/change.ts";
 import { verdictOf } from "../diff/verdict.ts";
 import type { FormatOptions } from "../format/options.ts";
 import { formatReport, type ReportHeader } from "../format/report.ts";
+import { formatText } from "../format/text.ts";
 import { present } from "./findings/present.ts";
 import { EXIT } from "./options.ts";
 import type { CheckFlags, Comparison } from "./servers/comparison.ts";
@@ -17,18 +18,22 @@ export async function run(words: string[], flags: CheckFlags): Promise<number> {
         ...comparison.findings.notes,
         ...comparison === comparisons.at(-1) ? findings.notices : [],
       ];
-      return formatReport(own, headerOf(comparison), { ...options, notes });
+      const header = headerOf(comparison);
+      return header
+        ? formatReport(own, header, { ...options, notes })
+        : formatText(own, { ...options, notes });
     }).join("\n");
   await present(findings, flags, project, { pathsOf, text });
   return EXIT[verdictOf(findings.changes, "never")];
 }
 
-function headerOf({ lockfile, baseline, current }: Comparison): ReportHeader {
-  return {
+/** A server that was not compared has no header, whose counts would say that it has no tools. */
+function headerOf({ lockfile, baseline, current }: Comparison): ReportHeader | undefined {
+  return baseline && current && {
     lockfile,
-    created: baseline?.snapshot.created_at,
-    command: baseline?.snapshot.command,
-    baselineTools: baseline?.snapshot.tools.length ?? 0,
-    currentTools: current?.tools.length ?? 0,
+    created: baseline.snapshot.created_at,
+    command: baseline.snapshot.command,
+    baselineTools: baseline.snapshot.tools.length,
+    currentTools: current.tools.length,
   };
 }

@@ -1,14 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ConfiguredServer } from "../capture/clients/config.ts";
-import { diff } from "../diff/diff.ts";
 import { count } from "../format/parts/lists.ts";
-import { formatText } from "../format/text.ts";
 import { lint } from "../lint/lint.ts";
 import { applyPolicy } from "../policy/apply.ts";
-import { coverageOf } from "../snapshot/coverage.ts";
 import { stringifySnapshot } from "../snapshot/stringify.ts";
 import type { Snapshot } from "../snapshot/types.ts";
+import { describeStaleness } from "./findings/staleness.ts";
 import { statOf } from "./io/read.ts";
 import { print, say, useColor, warn } from "./io/terminal.ts";
 import { checkWritable, writeError, writeFile } from "./io/write.ts";
@@ -113,19 +111,10 @@ function showStaleness(
   flags: SnapshotFlags,
   project: Project,
 ): void {
-  const { snapshot: recorded, damage = "There is no lockfile yet." } = existing;
-  const changes = recorded &&
-    applyPolicy(diff(recorded, current, { server: name }), { ignore: project.settings?.ignore });
-  if (changes?.length) {
-    print("stdout", formatText(changes, { failOn: "never", color: useColor("stdout", flags.color) }));
-  } else say("stdout", recorded === undefined ? damage : quietDifference(recorded));
+  const options = { server: name, ignore: project.settings?.ignore, color: useColor("stdout", flags.color) };
+  if (existing.snapshot === undefined) say("stdout", existing.damage ?? "There is no lockfile yet.");
+  else print("stdout", describeStaleness(existing.snapshot, current, options));
   say("stdout", `${path} is out of date. Run the same command without --check, and commit the file.`);
-}
-
-function quietDifference(recorded: Snapshot): string {
-  return coverageOf(recorded) === "complete"
-    ? "The listing changed in a way that affects no caller, such as how a schema is spelled."
-    : "The file records only a part of what the server lists.";
 }
 
 function contentsOf({ tools, prompts = [], resources = [], resourceTemplates = [] }: Snapshot): string {

@@ -101,7 +101,7 @@ test.each([
     "() => new Promise(() => setTimeout(() => { throw new TypeError('boom'); }))",
     /boom/,
   ],
-  ["work that stalls", "() => new Promise(() => {})", /^$/],
+  ["work that stalls", "() => new Promise(() => {})", /stopped before it was done/],
 ])("%s is exit 2 with no stack trace", (_, run, message) => {
   const w = workspace({
     "broken.ts": `import { main } from ${JSON.stringify(`${ROOT}/src/commands/main.ts`)};

@@ -66,6 +66,16 @@ test("a missing or broken lockfile fails without starting its server", () => {
   expect(w.starts().length).toBe(starts);
 });
 
+test("an unset variable is named, even for a server that has no lockfile", () => {
+  const w = workspace({
+    "mcp.json": { mcpServers: { a: entry("a.json", { env: { KEY: "${NEVER_SET}" } }) } },
+  });
+  expect(w.run("check", ...SERVERS)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("NEVER_SET"),
+  });
+});
+
 test("-o and -l name a folder, which may be in git", () => {
   const w = locked("-o", "locks/mcp");
   w.commit("Lock");

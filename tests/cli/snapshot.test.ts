@@ -30,7 +30,7 @@ test("--check shows what is out of date, exits 1 and writes nothing", () => {
   const old = w.read(LOCK);
   expect(w.run("snapshot", "--check", ...serve("b.json"))).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/search\.limit[^]*out of date/),
+    stdout: expect.stringMatching(/^\[BREAKING\] search\.limit.*\n( +.*\n)*\nmcp-schema.lock is out of date/),
   });
   expect(w.run("snapshot", "--check", ...serve("respelt.json"))).toMatchObject({
     status: 1,
@@ -65,6 +65,13 @@ test.each([
   const w = workspace({ ...FILES, [name]: text });
   expectError(w.run("snapshot", "-o", name, ...serve("a.json")), cause);
   expect([w.read(name), w.starts()]).toEqual([text, []]);
+});
+
+test("a link with the lockfile's name does not make its target a lockfile", () => {
+  const w = workspace({ ...FILES, "notes.txt": "Mine" });
+  symlinkSync("notes.txt", w.path(LOCK));
+  expectError(w.run("snapshot", ...serve("a.json")), /not a lockfile/);
+  expect(w.read("notes.txt")).toBe("Mine");
 });
 
 test("a lockfile with merge-conflict markers is replaced, under any name, with a warning", () => {

@@ -42,7 +42,7 @@ test("a break fails its pull request, passes once accepted, and shows in the ver
   w.commit("Drop legacy");
   w.git("tag", "-a", "v2.0.0", "-m", "Release");
   expect(w.run("changelog").stdout).toMatch(
-    /## .*v2\.0\.0.*Drop legacy.*major[^]*legacy[^]*Migration[^]*## .*part of.*v2\.0\.0.*Lower[^]*limit[^]*## .*v1\.0\.0/,
+    /## .*v2\.0\.0.*Drop legacy.*major[^]*legacy[^]*Migration[^]*## .*\(v2\.0\.0\).*Lower[^]*limit[^]*## .*v1\.0\.0/,
   );
 });
 

@@ -17,6 +17,15 @@ test.each(COMMANDS)("%s has help with an example of its own", (command) => {
   expect(status).toBe(0);
 });
 
+test("help COMMAND is the same as COMMAND --help", () => {
+  const w = workspace();
+  expect(w.run("help", "accept")).toMatchObject({
+    status: 0,
+    stdout: w.run("accept", "--help").stdout,
+    stderr: "",
+  });
+});
+
 test("--version names the program and its version", () => {
   expect(workspace().run("--version")).toMatchObject({ status: 0, stdout: `mcp-diff ${VERSION}\n` });
 });
@@ -32,6 +41,7 @@ test.each([
   [["check", "--servers", "a.json", "node"], /along with --servers/],
   [["diff", "a"], /argument 'new'/],
   [["diff", "a", "b", "c"], /many arguments/],
+  [["lint", "ws://127.0.0.1/mcp"], /ws:\/\/ address is not a source/],
   [["diff", "-", "-"], /read once/],
   [["diff", "--json", "--format", "html", "a", "b"], /cannot be combined/],
   [["diff", "--config", "nowhere.json", "a", "b"], /nowhere.json does not exist/],

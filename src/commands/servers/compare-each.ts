@@ -1,7 +1,7 @@
 import type { ConfiguredServer } from "../../capture/clients/config.ts";
-import { createChange } from "../../diff/finding.ts";
+import { createChange, type Facts } from "../../diff/finding.ts";
 import { McpDiffError } from "../../errors.ts";
-import { compare, type Compared } from "../findings/compare.ts";
+import { compare } from "../findings/compare.ts";
 import { statOf, STDIN } from "../io/read.ts";
 import { explain } from "../main.ts";
 import { usageError } from "../options.ts";
@@ -38,9 +38,10 @@ export async function compareEach(
   }));
   const list = createLister(flags, project);
   const compareOne = async ({ entry, lockfile, baseline }: Job): Promise<Comparison> => {
+    const server = serverOf(entry);
     if (baseline instanceof McpDiffError) throw baseline;
     const { name } = entry;
-    const current = await list(serverOf(entry), baseline.snapshot.protocolVersion, name);
+    const current = await list(server, baseline.snapshot.protocolVersion, name);
     return {
       name,
       lockfile,
@@ -70,25 +71,33 @@ function ofOneLockfile(thrown: unknown): McpDiffError {
 }
 
 function failed({ entry: { name }, lockfile, baseline }: Job, error: McpDiffError): Comparison {
-  const findings = error.code === "LOCKFILE_NOT_FOUND" || error.code === "GIT_PATH_NOT_FOUND"
-    ? finding("lockfile_missing", name, `Server '${name}' has no lockfile: ${lockfile} does not exist.`)
-    : finding(
-      "server_unreachable",
-      name,
-      `Server '${name}' could not be checked: ${error.message}`,
-      error.remedy,
-    );
+  const subject = { type: "server", name: null } as const;
+  const change = createChange({ server: name, subject, pointer: "", ...factsOf(name, lockfile, error) });
+  const findings = { changes: [change], notes: [], notices: [], surfaces: [] };
   return { name, lockfile, baseline: baseline instanceof McpDiffError ? undefined : baseline, findings };
 }
 
-function finding(kind: string, server: string, detail: string, hint?: string): Compared {
-  const change = createChange({
-    kind,
-    server,
-    subject: { type: "server", name: null },
-    pointer: "",
-    detail,
-    hint,
-  });
-  return { changes: [change], notes: [], notices: [], surfaces: [] };
+function factsOf(
+  name: string,
+  lockfile: string,
+  error: McpDiffError,
+): Pick<Facts, "kind" | "detail" | "hint"> {
+  const missing = {
+    kind: "lockfile_missing",
+    detail: `Server '${name}' has no lockfile: ${lockfile} does not exist.`,
+  };
+  if (error.code === "LOCKFILE_NOT_FOUND") return missing;
+  if (error.code === "GIT_PATH_NOT_FOUND") {
+    return {
+      ...missing,
+      hint: "If the server is new, commit its lockfile, read it, and accept this finding.",
+    };
+  }
+  // A detail is one line, and the end of a server's stderr is several.
+  const cause = error.message.replace(/\n +/g, " ").replaceAll("\n", "; ");
+  return {
+    kind: "server_unreachable",
+    detail: `Server '${name}' could not be checked: ${cause}`,
+    hint: error.remedy,
+  };
 }

@@ -11,7 +11,7 @@ import type { Snapshot } from "../../snapshot/types.ts";
 import { isLockfile } from "../../snapshot/validate.ts";
 import { matchesGlob } from "../../text/glob.ts";
 import { readBytes, statOf } from "../io/read.ts";
-import { isDevice } from "../io/write.ts";
+import { followLinks, isDevice } from "../io/write.ts";
 
 /** What is where a lockfile is to be written: a surface, a damaged lockfile, or (with neither) nothing. */
 export interface Existing {
@@ -46,10 +46,10 @@ function isDamagedLockfile(path: string, text: string): boolean {
     value = parseJsonText(text, path);
   } catch {
     // Both tools write `version` first, so that much survives a cut or a merge conflict.
-    value = { version: /^\s*\{\s*"version"\s*:\s*"(\d+)"/.exec(text)?.[1] };
+    value = { version: /^(?:<{7}.*)?\s*\{\s*"version"\s*:\s*"(\d+)"/.exec(text)?.[1] };
   }
   const saysSo = isObject(value) && isLockfile(value, path) && text.includes('"created_at"');
-  return saysSo || /^mcp-schema(\..+)?\.lock$/.test(basename(path));
+  return saysSo || /^mcp-schema(\..+)?\.lock$/.test(basename(followLinks(path)));
 }
 
 /** A new snapshot stays in the lockfile's era, but not at an old revision, which would hide newer fields for good. */

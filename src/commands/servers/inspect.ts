@@ -4,7 +4,7 @@ import { compareChanges } from "../../diff/finding.ts";
 import { compare, type Compared, type Findings, judge } from "../findings/compare.ts";
 import type { ServerFlags } from "../options.ts";
 import { loadProject, lockfileOf, type Project } from "../settings.ts";
-import { addressOf } from "../sources/address.ts";
+import { isUrl } from "../sources/address.ts";
 import { checkInputs } from "../sources/inputs.ts";
 import { readBaseline } from "../sources/source.ts";
 import { compareEach } from "./compare-each.ts";
@@ -41,8 +41,7 @@ export async function inspect(words: string[], flags: CheckFlags): Promise<Inspe
 
 /** When a command is checked against a URL, the flags for HTTP are the baseline's. */
 function flagsOfServer([word]: string[], flags: CheckFlags): ServerFlags {
-  const isUrl = (source: string = ""): boolean => addressOf(source).type === "url";
-  if (word === undefined || isUrl(word) || !isUrl(flags.lockfile)) return flags;
+  if (word === undefined || isUrl(word) || !isUrl(flags.lockfile ?? "")) return flags;
   return { env: flags.env, cwd: flags.cwd, servers: flags.servers, only: flags.only };
 }
 

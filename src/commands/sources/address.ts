@@ -8,9 +8,18 @@ export type Address =
   | { type: "git"; ref: string; path: string }
   | { type: "url"; url: string };
 
+/** Whether a source or a server is an http(s) URL. */
+export function isUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text);
+}
+
 /** Reads a source as the user wrote it. Whatever exists on disk is a path, colon or not. */
 export function addressOf(source: string): Address {
-  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(source)) return { type: "url", url: source };
+  if (isUrl(source)) return { type: "url", url: source };
+  const scheme = /^([a-z][a-z0-9+.-]+):\/\//i.exec(source)?.[1];
+  if (scheme !== undefined) {
+    throw usageError(`A ${scheme}:// address is not a source.`, "Give a path, REF:path or an http(s) URL.");
+  }
   // No ref starts with a dot, a slash or a drive. A colon in braces is the ref's: main@{12:00}.
   const inGit = /^(?![./\\]|[a-z]:[\\/])((?:[^:{]|\{[^{}]*\})+):(.*)$/is.exec(source);
   if (inGit === null || statOf(source) !== undefined) return { type: "path", path: source };
@@ -34,6 +43,8 @@ export function within(folder: string, name: string): string {
 /** The path that a source has in the working tree: a git baseline's own file is the one to refresh. */
 export function workingPathOf(source: string): string {
   const address = addressOf(source);
-  if (address.type !== "url") return address.path || ".";
-  throw usageError("The lockfile in the settings is a URL, not a file.", "Name a file on the command line.");
+  if (address.type === "path") return source;
+  if (address.type === "git" && !address.path.startsWith("/")) return address.path || ".";
+  const cause = "The lockfile in the settings is a URL or REF:/path, so it names no file here.";
+  throw usageError(cause, "Name the file on the command line.");
 }

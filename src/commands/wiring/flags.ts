@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SEVERITIES } from "../../diff/rules/rule.ts";
-import { DEFAULT_LOCKFILE, DEFAULT_SETTINGS, FORMATS } from "../options.ts";
+import { DEFAULT_SETTINGS, FORMATS } from "../options.ts";
 
 // Timers count milliseconds in 31 bits, and fire at once past that.
 const LONGEST_TIMEOUT_SECONDS = 2_000_000;
@@ -47,12 +47,6 @@ export function withServer(command: Command): Command {
     .option("--only <name>", "with --servers, take only this one (repeatable)", collect)
     .argument("[server...]", "a command line or an http(s) URL (default: from the settings)")
     .passThroughOptions();
-}
-
-/** Adds `--lockfile`. */
-export function withBaseline(command: Command): Command {
-  const about = `the baseline (default: ${DEFAULT_LOCKFILE}); with --servers, a folder or REF:folder`;
-  return command.option("-l, --lockfile <source>", about, nonEmpty);
 }
 
 /** Adds the flags that say what fails and how findings are printed. */
