@@ -1,5 +1,5 @@
 import { type Schema, Validator } from "@cfworker/json-schema";
-import { Ajv } from "ajv";
+import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { Json } from "../../src/schema/json.ts";
 import { copyOf, writtenPlaces } from "./places.ts";
@@ -23,10 +23,20 @@ const MAX_DECIMALS = 350;
 /** Ajv strays from the specification around these, so there its word needs a second validator's. */
 const DOUBTFUL = /"(unevaluatedItems|unevaluatedProperties|contains|\$dynamicRef|__proto__)"/;
 
+const MAX_CACHED_JUDGES = 64;
+const judges = new Map<string, Judge>();
+
 /** A validator that shares no code with the engine. It runs patterns natively, so schemas must be trusted. */
 export function judgeOf(schema: Json): Judge {
+  const text = JSON.stringify(schema);
+  if (judges.size > MAX_CACHED_JUDGES) judges.clear();
+  if (!judges.has(text)) judges.set(text, createJudge(JSON.parse(text), DOUBTFUL.test(text)));
+  return judges.get(text)!;
+}
+
+function createJudge(schema: Json, doubtful: boolean): Judge {
   const first = guarded(() => ajvOf(schema));
-  if (!DOUBTFUL.test(JSON.stringify(schema))) return first;
+  if (!doubtful) return first;
   const second = guarded(() => secondOpinionOf(schema));
   return (value) => {
     const verdict = first(value);
@@ -53,14 +63,14 @@ function guarded(compile: () => Judge): Judge {
   };
 }
 
-function isOlderDraft(schema: Json): boolean {
+function hasOlderTuples(schema: Json): boolean {
   return writtenPlaces(schema).some((place) => Array.isArray(place.items));
 }
 
 function ajvOf(schema: Json): Judge {
-  const ajv = isOlderDraft(schema) ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
+  const ajv = hasOlderTuples(schema) ? new Ajv2019(OPTIONS) : new Ajv2020(OPTIONS);
   ajv.removeKeyword("multipleOf").addKeyword({ keyword: "multipleOf", type: "number", validate: divides });
-  const validate = ajv.compile(copyOf(schema) as object);
+  const validate = ajv.compile(schema as object);
   return (value) => validate(value);
 }
 

@@ -17,16 +17,19 @@ export interface Mutant {
 
 /** Makes an edit at a random place where it applies. The root keeps its `type`, which clients insist on. */
 export function mutate(schema: JsonObject, edit: Edit, random: Random): Mutant | undefined {
-  const [before, after] = [copyOf(schema), copyOf(schema)];
-  const places = reachablePlaces(before);
+  const places = reachablePlaces(schema);
   for (const place of random.shuffle(places)) {
     const keywords = edit(place, random);
-    if (keywords === false || (place === before && ("type" in keywords || !("properties" in place)))) {
+    if (keywords === false || (place === schema && ("type" in keywords || !("properties" in place)))) {
       continue;
     }
-    const twin = reachablePlaces(after)[places.indexOf(place)]!;
-    rewrite(twin, copyOf({ ...place, ...keywords }));
-    return { original: { root: before, place }, edited: { root: after, place: twin } };
+    const copy = (root = copyOf(schema)): Version => ({
+      root,
+      place: reachablePlaces(root)[places.indexOf(place)]!,
+    });
+    const edited = copy();
+    rewrite(edited.place, copyOf({ ...place, ...keywords }));
+    return { original: copy(), edited };
   }
   return undefined;
 }

@@ -47,20 +47,23 @@ export function targetOf({ $ref }: JsonObject, root: Json): Json | undefined {
   );
 }
 
-/** Every schema object that validation can reach from `start`. */
-export function reachablePlaces(root: Json, start: Json = root): JsonObject[] {
-  const found = new Set([start].filter(isObject));
-  for (const place of found) {
-    for (const next of [...childrenOf(place, MAPS), targetOf(place, root)]) {
-      if (isObject(next)) found.add(next);
-    }
-  }
+function nextPlaces(place: JsonObject, root: Json): JsonObject[] {
+  return [...childrenOf(place, MAPS), targetOf(place, root)].filter(isObject);
+}
+
+/** Every schema object that validation can reach. */
+export function reachablePlaces(root: Json): JsonObject[] {
+  const found = new Set([root].filter(isObject));
+  for (const place of found) for (const next of nextPlaces(place, root)) found.add(next);
   return [...found];
 }
 
 /** The places from which validation can reach `place`, itself included. */
 export function routesTo(place: JsonObject, root: Json): Set<Json | undefined> {
-  return new Set(reachablePlaces(root).filter((start) => reachablePlaces(root, start).includes(place)));
+  const links = reachablePlaces(root).map((from) => ({ from, to: nextPlaces(from, root) }));
+  const routes = new Set([place]);
+  for (const route of routes) for (const { from, to } of links) if (to.includes(route)) routes.add(from);
+  return routes;
 }
 
 /** Makes a schema object hold other keywords, so that whatever holds it sees the change. */

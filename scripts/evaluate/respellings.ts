@@ -5,7 +5,9 @@ import type { Random } from "./random.ts";
 /** The keywords that say the same as a place's own, or false where the respelling does not apply. */
 type Respelling = (place: JsonObject, root: JsonObject, random: Random) => JsonObject | false;
 
-const NOTES = ["description", "title", "default", "examples", "deprecated"];
+/** What stays on a place when its rules move down a level. */
+const NOTES = ["$anchor", "description", "title", "default", "examples", "deprecated"];
+const AFTER_DRAFT_07 = ["unevaluatedItems", "unevaluatedProperties", "minContains", "maxContains", "$anchor"];
 const NEEDLESS: Record<string, JsonObject> = {
   string: { minLength: 0 },
   array: { minItems: 0, uniqueItems: false },
@@ -20,6 +22,20 @@ const only = (place: JsonObject, keep: (keyword: string) => boolean): JsonObject
 const notesOf = (place: JsonObject): JsonObject => only(place, (keyword) => NOTES.includes(keyword));
 const rulesOf = (place: JsonObject): JsonObject => only(place, (keyword) => !NOTES.includes(keyword));
 const isBareType = (branch: Json): boolean => isObject(branch) && Object.keys(branch).join() === "type";
+
+/** MCP wants `x-mcp-header` on a plain chain of `properties`, so moving it changes the tool. */
+function holdsHeader(place: JsonObject): boolean {
+  return writtenPlaces(place).some((inner) => "x-mcp-header" in inner);
+}
+
+function inDraft07(place: JsonObject): JsonObject {
+  const { prefixItems, dependentRequired, dependentSchemas, ...rest } = place;
+  const tuple = prefixItems === undefined ? {} : { items: prefixItems, additionalItems: place.items };
+  const dependent = dependentRequired !== undefined && dependentSchemas !== undefined
+    ? { dependencies: dependentSchemas, allOf: [...listOf(place.allOf), { dependencies: dependentRequired }] }
+    : { dependencies: dependentRequired ?? dependentSchemas ?? place.dependencies };
+  return { ...rest, ...tuple, ...dependent };
+}
 
 /** Respellings that leave a place's own `type` and definitions where they are, and so suit the root too. */
 const ANYWHERE: Record<string, Respelling> = {
@@ -52,6 +68,12 @@ const ANYWHERE: Record<string, Respelling> = {
   },
   "required in allOf": (p) =>
     "required" in p && lacks(p, "allOf") && { ...p, required: undefined, allOf: [{ required: p.required }] },
+  "draft-07 spellings": (p, root) => {
+    const places = writtenPlaces(root);
+    if (p !== root || !places.every((place) => lacks(place, ...AFTER_DRAFT_07))) return false;
+    for (const place of places) rewrite(place, inDraft07(place));
+    return { ...p, $schema: "http://json-schema.org/draft-07/schema#" };
+  },
   "dependentRequired as schemas": (p) => {
     const schemas = Object.entries(objectOf(p.dependentRequired)).map((
       [name, required],
@@ -83,6 +105,12 @@ const BELOW_THE_ROOT: Record<string, Respelling> = {
       ...p,
       enum: undefined,
       [random.pick(["anyOf", "oneOf"])]: listOf(p.enum).map((value) => ({ const: value })),
+    },
+  "if as anyOf": (p) =>
+    "if" in p && lacks(p, "anyOf") &&
+    !/"(description|default|properties|unevaluated\w+|\$ref)"/.test(JSON.stringify(p)) && {
+      ...only(p, (keyword) => !["if", "then", "else"].includes(keyword)),
+      anyOf: [{ allOf: [p.if!, p.then ?? true] }, { allOf: [{ not: copyOf(p.if!) }, p.else ?? true] }],
     },
   "boolean as enum": (p) => p.type === "boolean" && lacks(p, "enum") && { ...p, enum: [true, false] },
   "exclusive integer bound": (p) =>
@@ -130,6 +158,7 @@ export function respell(
     if (applied.length === count) break;
     for (const place of random.shuffle(reachablePlaces(root))) {
       if ((place === root && !(name in ANYWHERE)) || near?.has(place) === false) continue;
+      if (name !== "reorder" && holdsHeader(place)) continue;
       const keywords = respelling(place, root, random);
       if (keywords === false) continue;
       rewrite(place, keywords);

@@ -9,9 +9,10 @@ import {
   isUndecided,
   reportsBreak,
 } from "../../scripts/evaluate/findings.ts";
+import { REWORDINGS } from "../../scripts/evaluate/edits.ts";
 import { createRandom } from "../../scripts/evaluate/random.ts";
 import { seekWitness } from "../../scripts/evaluate/witness.ts";
-import { CONSTRAINT_EDITS, editedPairs, graftedPairs, respelledPairs } from "./pairs.ts";
+import { CONSTRAINT_EDITS, editedPairs, graftedPairs, respelledPairs, rewordedAtLivePlace } from "./pairs.ts";
 import { runs, TIMEOUT } from "./runs.ts";
 import { anySchemas, toolSchemas } from "./schemas.ts";
 
@@ -82,5 +83,17 @@ test("a constraint that breaks an input breaks an output when the sides are swap
       );
     }),
     runs(300),
+  );
+}, TIMEOUT);
+
+test("a changed description or default is found wherever it sits, and breaks nothing", () => {
+  fc.assert(
+    fc.property(editedPairs(toolSchemas, Object.values(REWORDINGS)), sides, ([before, after], side) => {
+      fc.pre(rewordedAtLivePlace(before, after));
+      const changes = findingsOn(side, before, after);
+      expect(describe(changes)).toMatch(/^warning (\w+_description|default)_changed/);
+      expect(changes.some(isUndecided)).toBe(false);
+    }),
+    runs(60),
   );
 }, TIMEOUT);

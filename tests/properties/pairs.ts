@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { NARROWINGS, WIDENINGS } from "../../scripts/evaluate/edits.ts";
 import { mutate } from "../../scripts/evaluate/mutant.ts";
-import { copyOf } from "../../scripts/evaluate/places.ts";
+import { copyOf, reachablePlaces } from "../../scripts/evaluate/places.ts";
 import { createRandom } from "../../scripts/evaluate/random.ts";
 import { respell } from "../../scripts/evaluate/respellings.ts";
+import { seekWitness } from "../../scripts/evaluate/witness.ts";
 
 const seeds = fc.noShrink(fc.noBias(fc.integer()));
 
@@ -53,4 +54,15 @@ export function graftedPairs(schemas, donors) {
     };
     return editedPairs(schemas, [graft]);
   });
+}
+
+/** Whether two documents differ in wording at a place that some valid value has to satisfy. */
+export function rewordedAtLivePlace(schema, other) {
+  const [dead, twins] = [copyOf(schema), reachablePlaces(other)];
+  const place = reachablePlaces(dead).find(({ description, default: value }, index) =>
+    description !== twins[index].description || value !== twins[index].default
+  );
+  if (place === undefined) return false;
+  place.not = {};
+  return seekWitness(schema, 60, createRandom(1), { against: dead, asCaller: false }).witness !== undefined;
 }

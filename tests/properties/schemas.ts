@@ -33,6 +33,7 @@ function typed(...types) {
   );
 }
 
+const notes = someOf({ description: fc.constantFrom("One.", "Two."), default: fc.boolean() });
 const strings = merged(typed("string"), someOf({ minLength: count, maxLength: count, pattern }));
 const scalars = fc.oneof(
   strings,
@@ -103,10 +104,14 @@ function keywordsOver(member, same) {
 function schemasOfDepth(depth: number) {
   const reference = merged(plain({ $ref: fc.constantFrom(...REFERENCES) }), someOf({ maxLength: count }, 1));
   const rare = (arbitrary, common) => fc.oneof({ weight: 6, arbitrary: common }, arbitrary);
-  if (depth === 0) return { same: scalars, member: rare(fc.oneof(reference, fc.boolean()), scalars) };
+  if (depth === 0) {
+    const same = rare(merged(scalars, notes), scalars);
+    return { same, member: rare(fc.oneof(reference, fc.boolean()), same) };
+  }
   const below = schemasOfDepth(depth - 1);
   const { arrays, objects, logic } = keywordsOver(below.member, below.same);
-  const same = fc.oneof(scalars, scalars, arrays, objects, logic, merged(fc.oneof(scalars, objects), logic));
+  const bare = fc.oneof(scalars, scalars, arrays, objects, logic, merged(fc.oneof(scalars, objects), logic));
+  const same = rare(merged(bare, notes), bare);
   return { same, member: rare(reference, same) };
 }
 
