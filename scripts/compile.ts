@@ -1,11 +1,11 @@
-// Makes dist/mcp-diff for this machine. With --deno, uses `deno compile` in place of Bun.
+// Makes dist/mcp-diff for this machine. Options: --bytecode, --deno.
 import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { compileWithBun, compileWithDeno } from "./lib/bundle.ts";
+import { chooseCompiler, COMPILER_OPTIONS } from "./lib/bundle.ts";
 import { fromRoot } from "./lib/project.ts";
 
-const { values } = parseArgs({ options: { deno: { type: "boolean" } } });
-const compile = values.deno ? compileWithDeno : compileWithBun;
+const { values } = parseArgs({ options: COMPILER_OPTIONS });
+const compile = chooseCompiler(values);
 
 mkdirSync(fromRoot("dist"), { recursive: true });
 compile(fromRoot("dist", "mcp-diff"));

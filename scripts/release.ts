@@ -1,10 +1,10 @@
-// Makes every release asset in dist/. Options: --target NAME (repeatable), --deno.
+// Makes every release asset in dist/. Options: --target NAME (repeatable), --bytecode, --deno.
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Entry, writeTarball, writeZip } from "./lib/archive.ts";
-import { compileWithBun, compileWithDeno } from "./lib/bundle.ts";
+import { chooseCompiler, COMPILER_OPTIONS } from "./lib/bundle.ts";
 import { NOTICES_FILE, thirdPartyNotices } from "./lib/licences.ts";
 import { fromRoot, withScratch } from "./lib/project.ts";
 import { run } from "./lib/run.ts";
@@ -12,7 +12,7 @@ import { archiveName, binaryName, isWindows, type Target, TARGETS } from "./lib/
 import { wheelEntries, wheelName } from "./lib/wheel.ts";
 
 const { values } = parseArgs({
-  options: { deno: { type: "boolean" }, target: { type: "string", multiple: true } },
+  options: { ...COMPILER_OPTIONS, target: { type: "string", multiple: true } },
 });
 const dist = fromRoot("dist");
 
@@ -32,7 +32,7 @@ function assets(): string[] {
 
 function packTarget(target: Target, scratch: string): void {
   const outfile = join(scratch, binaryName(target));
-  const bundled = (values.deno ? compileWithDeno : compileWithBun)(outfile, target);
+  const bundled = chooseCompiler(values)(outfile, target);
   const binary: Entry = { path: binaryName(target), data: readFileSync(outfile), executable: true };
   const licences: Entry[] = [
     { path: "LICENSE", data: readFileSync(fromRoot("LICENSE")) },

@@ -5,8 +5,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import fc from "fast-check";
 import { fromRoot, linkExamples, manifest } from "../../scripts/lib/project.ts";
 import { bun, DENO } from "../../scripts/lib/run.ts";
+import { editedPairs, graftedPairs, respelledPairs } from "../properties/pairs.ts";
+import { anySchemas, toolSchemas } from "../properties/schemas.ts";
 import { exec, succeed, useFolders, write, writeBreakingPair } from "../ship/support.ts";
 
 const folder = useFolders();
@@ -37,7 +40,7 @@ const http = Bun.serve({
   },
 });
 afterAll(() => http.stop(true));
-beforeAll(() => ["build", "compile"].forEach((script) => bun([`scripts/${script}.ts`])));
+beforeAll(() => ["build", "compile"].forEach((script) => bun([`scripts/${script}.ts`])), 300_000);
 
 async function findings(command, cwd) {
   const { status, stdout, stderr } = await exec(command, { cwd });
@@ -96,6 +99,34 @@ test.each([
     "Text,Json,Markdown,Github,Sarif,Junit,Html\n",
   );
 });
+
+// The binary's machine code comes from an experimental compiler, whose mistake would be a wrong verdict.
+test("the binary prints what Node prints for 1,500 random changes, in every format", async () => {
+  const cwd = folder();
+  const arbitrary = fc.oneof(
+    editedPairs(toolSchemas),
+    graftedPairs(toolSchemas, anySchemas),
+    respelledPairs(toolSchemas),
+  );
+  const pairs = fc.sample(arbitrary, { seed: 1, numRuns: 1500 });
+  for (const side of [0, 1]) {
+    const tools = pairs.map((pair, index) => ({
+      name: `tool_${index}`,
+      inputSchema: { type: "object" },
+      [index % 2 ? "inputSchema" : "outputSchema"]: pair[side],
+    }));
+    write(join(cwd, `${side}.json`), JSON.stringify(tools, null, 2));
+  }
+  const formats = ["json", "text", "markdown", "github", "sarif", "junit", "html"];
+  const commands = formats.map((format) => ["diff", "--format", format, "0.json", "1.json"]);
+  for (const args of [...commands, ["lint", "--json", "1.json"]]) {
+    const [node, binary] = await Promise.all(
+      ["the npm build on Node", "the binary"].map((name) => exec([...COMMANDS[name](), ...args], { cwd })),
+    );
+    expect(node.stdout).toContain("tool_");
+    expect(binary).toEqual(node);
+  }
+}, 300_000);
 
 /** A copy of the commands with no node_modules above it and no caches, and a diff to run with it. */
 function isolatedCommand() {
