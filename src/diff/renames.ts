@@ -35,6 +35,7 @@ const NO_EVIDENCE = 0.5;
 const VERB_WEIGHT = 0.3;
 const ABBREVIATION = 0.6;
 const STEM_LENGTH = 6;
+const TELLING_WORDS = 6;
 
 /**
  * Pairs removed things with the added things that are their new names, one to one: old name to new. Where
@@ -42,7 +43,7 @@ const STEM_LENGTH = 6;
  */
 export function pairRenames(removed: Named[], added: Named[]): Map<string, string> {
   const pairs = new Map<string, string>();
-  for (const pair of [pairRespelled, pairIdentical, pairSimilar]) {
+  for (const pair of [pairRespelled, pairIdentical, pairSimilar, pairSameOpening]) {
     const taken = new Set(pairs.values());
     const sources = removed.filter((item) => !pairs.has(item.name));
     const targets = added.filter((item) => !taken.has(item.name));
@@ -64,6 +65,16 @@ function pairIdentical(removed: Named[], added: Named[]): [string, string][] {
     added,
     (item) => item.description === "" ? "" : JSON.stringify([item.description, item.shape.toSorted()]),
   );
+}
+
+/** The description kept its whole first clause, and that is long enough to be telling. */
+function pairSameOpening(removed: Named[], added: Named[]): [string, string][] {
+  return pairByKey(removed, added, (item) => {
+    const [opening = ""] = item.description.split(/[,.;:(\n]/, 1);
+    return opening.split(" ", TELLING_WORDS).length < TELLING_WORDS
+      ? ""
+      : JSON.stringify([opening, item.shape.toSorted()]);
+  });
 }
 
 function pairByKey(removed: Named[], added: Named[], keyOf: (item: Named) => string): [string, string][] {

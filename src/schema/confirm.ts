@@ -52,7 +52,11 @@ function prepare(node: SchemaNode | undefined, strings: Set<string>): Json {
     const form = formOf(keyword) ?? "value";
     if (REFERENCES.includes(keyword)) continue;
     if (keyword === "pattern") schema.pattern = literalPattern(String(value), strings, 0);
-    else if (!form.includes("schema")) schema[keyword] = value;
+    else if (keyword === "properties") {
+      // Those that the value does not hold make no difference, and there are often many.
+      const held = Object.keys(value as JsonObject).filter((name) => strings.has(name));
+      schema.properties = Object.fromEntries(held.map((name) => [name, link(descend(node, keyword, name))]));
+    } else if (!form.includes("schema")) schema[keyword] = value;
     else if (Array.isArray(value)) schema[keyword] = childList(node, keyword).map(link);
     else if (!form.startsWith("map")) schema[keyword] = link(descend(node, keyword));
     else {

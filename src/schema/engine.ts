@@ -13,8 +13,7 @@ export interface Engine {
   solver: Solver;
 }
 
-export function createEngine(steps: number = STEPS_PER_SCHEMA): Engine {
-  const budget = new Budget(steps);
+export function createEngine(budget: Budget = new Budget(STEPS_PER_SCHEMA)): Engine {
   const terms = new Terms(budget);
   return { budget, terms, compiler: new Compiler(terms), solver: new Solver(terms) };
 }

@@ -2,20 +2,11 @@ import { ask, createEngine, type Engine } from "./engine.ts";
 import { STEPS_PER_QUESTION } from "./budget.ts";
 import { entriesOf, type Json, pointerTo } from "./json.ts";
 import { holds } from "./logic/holds.ts";
-import { ENDLESS_REFERENCE } from "./logic/term.ts";
 import { itemsPath, type Path, propertyPath } from "./path.ts";
 import { isValidPattern } from "./pattern/index.ts";
 import { describeForm, formOf } from "./read/keywords.ts";
-import {
-  childList,
-  childMap,
-  childrenUnder,
-  keysIn,
-  namesIn,
-  readSchema,
-  type SchemaNode,
-} from "./read/node.ts";
-import { definitionsOf, describeUnresolved, gather, referencesOf, targetsOf } from "./read/references.ts";
+import { childMap, childrenUnder, keysIn, namesIn, readSchema, type SchemaNode } from "./read/node.ts";
+import { definitionsOf, describeUnresolved, loopsBack, referencesOf, targetsOf } from "./read/references.ts";
 import { declaredNames, propertyShape, shapeOf } from "./shape.ts";
 import { conditionalParts } from "./variants.ts";
 
@@ -128,8 +119,8 @@ function unreadable(node: SchemaNode, path: Path): SchemaProblem[] {
     const { keyword, text, target } = reference;
     if (target === "dangling" || target === "remote") {
       report(`${target}_ref`, keyword, describeUnresolved(reference), text);
-    } else if (target !== "dynamic" && loopsBack(node, target)) {
-      report("invalid_keyword", keyword, ENDLESS_REFERENCE, text);
+    } else if (loopsBack(node, reference)) {
+      report("invalid_keyword", keyword, describeUnresolved(reference), text);
     }
   }
   const { pattern, patternProperties } = node.rules;
@@ -140,18 +131,6 @@ function unreadable(node: SchemaNode, path: Path): SchemaProblem[] {
     }
   }
   return problems;
-}
-
-/** Loops are short, and looking only so far keeps a long chain of references linear. */
-const LONGEST_LOOP = 64;
-
-function loopsBack(node: SchemaNode, target: SchemaNode): boolean {
-  let left = LONGEST_LOOP;
-  const sameValue = (part: SchemaNode): SchemaNode[] =>
-    left-- > 0
-      ? [...targetsOf(part), ...["allOf", "anyOf", "oneOf"].flatMap((keyword) => childList(part, keyword))]
-      : [];
-  return gather([target], sameValue).has(node);
 }
 
 /** Only the innermost places are named: an object that requires an impossible property is impossible too. */

@@ -43,6 +43,7 @@ export function jsonEqual(a: unknown, b: unknown): boolean {
 
 /** Compact JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   // JSON text can hold 1e999, which reads as Infinity and must not be written as null.
   if (value === Infinity || value === -Infinity) return value > 0 ? "1e999" : "-1e999";

@@ -1,4 +1,4 @@
-import { STEPS_PER_SCHEMA } from "./budget.ts";
+import { Budget, STEPS_PER_SCHEMA } from "./budget.ts";
 import { createEngine } from "./engine.ts";
 import { type Json, pointerKeys } from "./json.ts";
 import { holds, type Truth } from "./logic/holds.ts";
@@ -10,7 +10,7 @@ import { descend, readSchema } from "./read/node.ts";
  */
 export function createValidator(schema: unknown): (value: Json, pointer?: string) => Truth {
   const root = readSchema(schema, { skipMalformed: true, dropSafeBounds: true });
-  const { compiler, budget } = createEngine(Infinity);
+  const { compiler, budget } = createEngine(new Budget(Infinity));
   return (value, pointer) => {
     const node = pointer ? descend(root, ...pointerKeys(pointer)) : root;
     if (node === undefined) return undefined;

@@ -1,10 +1,11 @@
-import { STEPS_PER_QUESTION, TOO_COMPLEX } from "./budget.ts";
+import { type Budget, STEPS_PER_QUESTION, TOO_COMPLEX } from "./budget.ts";
 import { confirm } from "./confirm.ts";
-import { ask, type Engine } from "./engine.ts";
-import type { Json } from "./json.ts";
+import { ask, createEngine, type Engine } from "./engine.ts";
+import { type Json, type JsonObject, own } from "./json.ts";
 import type { Term } from "./logic/term.ts";
 import { polish } from "./polish.ts";
-import type { SchemaNode } from "./read/node.ts";
+import { readSchema, type SchemaNode } from "./read/node.ts";
+import type { Reading } from "./read/normalize.ts";
 import { shapeOf } from "./shape.ts";
 import { found, type Outcome, unknown } from "./solve/outcome.ts";
 
@@ -34,4 +35,27 @@ export function findWitness(
     if (value !== undefined) return found(JSON.parse(JSON.stringify(value)));
     return unknown("the validator could not confirm the value that tells the schemas apart");
   }, unknown(TOO_COMPLEX));
+}
+
+/** A natural value for a property that fits `schema` and, if it can, `other` too. */
+export function sampleProperty(
+  name: string,
+  schema: Json,
+  other: Json,
+  reading: Reading,
+  budget: Budget,
+): Json | undefined {
+  const engine = createEngine(budget);
+  const [accepting, rejecting] = [schema, other].map((value) =>
+    readSchema({ type: "object", properties: { [name]: value }, required: [name] }, reading)
+  ) as [SchemaNode, SchemaNode];
+  return budget.attempt(STEPS_PER_QUESTION, () => {
+    const goal = engine.compiler.termOf(accepting);
+    const outcome = engine.solver.solve(goal);
+    if (outcome.status !== "found") return undefined;
+    return own(
+      polish(outcome.value, goal, shapeOf([accepting]), shapeOf([rejecting]), engine) as JsonObject,
+      name,
+    );
+  }, undefined);
 }

@@ -1,9 +1,8 @@
-import type { Edit } from "../../schema/compare/edit.ts";
+import type { EditFacts } from "../../schema/compare/edit.ts";
 import { canonicalJson, type Json } from "../../schema/json.ts";
 import { pythonRepr } from "../../text/python.ts";
 import type { Facts } from "../finding.ts";
 import { wasAndNow } from "../surface/fields.ts";
-import type { Scope } from "./draft.ts";
 
 const LONGEST_VALUE = 100;
 const MOST_VALUES = 8;
@@ -21,13 +20,14 @@ export function quoteAll(values: readonly Json[]): string {
 }
 
 /** The sentence that says what changed. Those of the Python tool's kinds are its sentences, to the letter. */
-export function detailOf(facts: Facts, edit: Edit, { tool, side }: Scope): string {
+export function detailOf(facts: Facts, edit: EditFacts, isInput: boolean): string {
   const { kind, param, before, after, keyword } = facts;
-  const isInput = side === "inputSchema";
   const noun = isInput ? "parameter" : "output field";
   const thing = param ? `${noun} '${param}'` : `the ${isInput ? "input" : "output"}`;
   const Thing = thing.charAt(0).toUpperCase() + thing.slice(1);
-  const owner = `tool '${tool}'${facts.variant === undefined ? "" : ` (form ${facts.variant})`}`;
+  const owner = `tool '${facts.subject.name}'${
+    facts.variant === undefined ? "" : ` (form ${facts.variant})`
+  }`;
 
   if (kind === "undecided") {
     return `${Thing} changed in ${owner} (${
@@ -81,11 +81,23 @@ export function detailOf(facts: Facts, edit: Edit, { tool, side }: Scope): strin
   }
 }
 
+/** The sentence for a change that no single edit accounts for. */
+export function detailOfWhole({ kind, subject, reason }: Facts, isInput: boolean): string {
+  const predicates: Record<string, string> = {
+    undecided: `changed, and it is not known whether that breaks: ${reason}`,
+    param_constraint_tightened: "refuses calls that it used to accept",
+    param_constraint_relaxed: "accepts calls that it used to refuse",
+    output_widened: "allows results that it used to rule out",
+    output_narrowed: "rules out results that it used to allow",
+  };
+  return `The ${isInput ? "input" : "output"} schema of tool '${subject.name}' ${predicates[kind]}.`;
+}
+
 function textOf(value: Json = ""): string {
   return typeof value === "string" ? value : canonicalJson(value);
 }
 
-function whatChanged({ type, keyword, before, after, spelledOut }: Edit): string {
+function whatChanged({ type, keyword, before, after, spelledOut }: EditFacts): string {
   if (keyword === undefined) return type.replace("_", " ");
   const name = spelledOut ? "" : `${keyword} `;
   if (before === undefined) return `gained ${name}${quote(after)}`;

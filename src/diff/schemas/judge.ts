@@ -1,100 +1,121 @@
 import { MAX_FINDINGS_PER_SCHEMA } from "../../limits.ts";
-import { STEPS_PER_QUESTION } from "../../schema/budget.ts";
+import { type Budget, STEPS_PER_QUESTION, STEPS_PER_SCHEMA, TOO_COMPLEX } from "../../schema/budget.ts";
 import type { Edit, Spot } from "../../schema/compare/edit.ts";
 import { createExaminer, type Evidence } from "../../schema/compare/evidence.ts";
-import { reach } from "../../schema/compare/reach.ts";
-import type { Comparison } from "../../schema/compare/walk.ts";
+import { strayNotes } from "../../schema/compare/notes.ts";
+import { compareSchemas, type Comparison } from "../../schema/compare/walk.ts";
+import { createEngine } from "../../schema/engine.ts";
 import { isObject, type Json } from "../../schema/json.ts";
 import { holds } from "../../schema/logic/holds.ts";
 import type { Term } from "../../schema/logic/term.ts";
-import { propertyPath } from "../../schema/path.ts";
-import { termOf } from "../../schema/shape.ts";
-import { isDeprecated } from "../deprecation.ts";
-import type { Facts } from "../finding.ts";
-import { detailOf } from "./details.ts";
-import { type Draft, evidenceFacts, type Scope } from "./draft.ts";
-import { hintFor } from "./hints.ts";
-import { breakingKind, harmlessKind, noteKind, standingKind } from "./kinds.ts";
-import { unexplainedChange, unexplainedHarmless } from "./whole.ts";
+import { readSchema } from "../../schema/read/node.ts";
+import { hasOldDialect, type Reading } from "../../schema/read/normalize.ts";
+import { type Judgement, undecidedAsAWhole, type Versions } from "./judgement.ts";
+import {
+  breakingKind,
+  harmlessKind,
+  noteKind,
+  OTHER_BREAK,
+  OTHER_HARMLESS,
+  pick,
+  standingKind,
+} from "./kinds.ts";
+
+/** How schemas are read for a diff. Many validators apply every keyword that they know, whatever the dialect. */
+export const READING: Reading = { dropSafeBounds: true, skipMalformed: true };
+
+const NO_EVIDENCE: Evidence = { status: "none" };
+
+/** Judges every edit between two versions of a schema. */
+export function judgeVersions({ side, before, after }: Versions, budget: Budget): Judgement[] {
+  const isInput = side === "inputSchema";
+  // Only when a schema leaves draft 07, or goes back to it, does it count that this draft ignores some keywords.
+  const accepting = { ...READING, honourOldDialect: hasOldDialect(before) !== hasOldDialect(after) };
+  const [old, current] = [
+    readSchema(before, isInput ? accepting : READING),
+    readSchema(after, isInput ? READING : accepting),
+  ];
+  // Arguments are always an object. So is a result, unless both schemas say what it is.
+  const objectsOnly = isInput || [before, after].some((root) => !isObject(root) || !root.type);
+  const compare = (): Comparison => compareSchemas(old, current, objectsOnly, createEngine(budget));
+  const comparison = budget.attempt(STEPS_PER_SCHEMA / 2, compare, undefined);
+  const judgements = comparison &&
+    budget.attempt(STEPS_PER_SCHEMA, () => judge(comparison, isInput), undefined);
+  return judgements ?? [undecidedAsAWhole(TOO_COMPLEX)];
+}
 
 /**
- * Gives each edit its rule. An input breaks by losing values and an output by gaining them: the same question with
- * the sides swapped. Last, the solver looks for any such value that no edit accounts for, so that a gap in the
- * walker can make a finding vague, but cannot hide a break.
+ * An input breaks by losing values and an output by gaining them: the same question with the sides swapped. Last,
+ * the solver looks for any such value that no edit accounts for, so that a gap in the walker can make a finding
+ * vague, but cannot hide a break.
  */
-export function judge(comparison: Comparison, scope: Scope): Draft[] {
-  const isInput = scope.side === "inputSchema";
+function judge(comparison: Comparison, isInput: boolean): Judgement[] {
   const harm = createExaminer(comparison, isInput ? "lost" : "gained");
   const benefit = createExaminer(comparison, isInput ? "gained" : "lost");
-  const hurting = (build: () => Term): Draft["hurts"] => isInput ? testOf(build, comparison) : undefined;
+  const hurting = (build: () => Term): Judgement["hurts"] => isInput ? testOf(build, comparison) : undefined;
 
-  const drafts: Draft[] = [];
-  let [examined, undecided] = [0, 0];
-  for (const edit of comparison.edits) {
+  function judgeEdit(edit: Edit): Judgement | undefined {
+    const [first] = edit.spots;
     if (edit.type === "note") {
-      const kind = noteKind(edit, edit.spots[0].place.path, isInput);
-      if (kind !== undefined) drafts.push(draftOf(kind, edit, edit.spots[0], { status: "none" }, scope));
-      continue;
+      return locate(noteKind(edit, first.place.path, isInput), edit, first, NO_EVIDENCE);
     }
-    const { evidence, spot } = edit.reason === undefined
-      ? harm.examine(edit)
-      : { evidence: { status: "unknown" as const, reason: edit.reason }, spot: edit.spots[0] };
+    const { evidence, spot } = harm.examine(edit);
+    if (evidence.status === "none" && !harm.isLive(edit)) return undefined;
     const kind = breakingKind(edit, spot, evidence, isInput) ?? standingKind(edit, isInput) ??
       (benefit.mayAffect(edit) ? harmlessKind(edit, isInput) : undefined);
-    if (kind === undefined) continue;
-    const affected = (): Term =>
-      edit.type === "property_removed" ? passes(edit, comparison) : harm.affectedBy(edit);
-    const canHurt = evidence.status !== "none" || edit.type === "property_removed";
-    drafts.push({
-      ...draftOf(kind, edit, spot, evidence, scope),
-      hurts: canHurt ? hurting(affected) : undefined,
-    });
-    if (kind === "undecided") undecided++;
-    if (canHurt && ++examined > MAX_FINDINGS_PER_SCHEMA) return drafts;
+    const judgement = locate(kind, edit, spot, evidence);
+    // A call that passes a parameter which is gone is hurt even where the new schema tolerates it.
+    if (edit.type === "property_removed") {
+      return judgement && { ...judgement, hurts: hurting(() => harm.holding(edit)) };
+    }
+    return judgement && evidence.status !== "none"
+      ? { ...judgement, hurts: hurting(() => harm.affectedBy(edit)) }
+      : judgement;
   }
 
+  const judgements: Judgement[] = [];
+  let harmful = 0;
+  for (const edit of comparison.edits) {
+    const judgement = judgeEdit(edit);
+    if (judgement === undefined) continue;
+    judgements.push(judgement);
+    if (judgement.evidence.status !== "none" && ++harmful > MAX_FINDINGS_PER_SCHEMA) return judgements;
+  }
+
+  const whole = { path: null, pointer: "" };
   const rest = harm.examineRest();
   // Doubt about the rest adds nothing to a doubt that is already reported.
-  if (rest.status !== "none" && !(rest.status === "unknown" && undecided > 0)) {
-    drafts.push({ ...unexplainedChange(scope, rest), hurts: hurting(harm.unexplained) });
-  } else if (drafts.length === 0 && benefit.examineRest().status !== "none") {
-    drafts.push(unexplainedHarmless(scope));
+  if (rest.status === "unknown" && judgements.some(({ kind }) => kind === "undecided")) return judgements;
+  if (rest.status !== "none") {
+    const kind = rest.status === "unknown" ? "undecided" : pick(OTHER_BREAK, isInput);
+    return [...judgements, { ...whole, kind, evidence: rest, hurts: hurting(harm.unexplained) }];
   }
-  return drafts;
+  if (judgements.length > 0) return judgements;
+  if (benefit.examineRest().status !== "none") {
+    return [{ ...whole, kind: pick(OTHER_HARMLESS, isInput), evidence: rest }];
+  }
+  return strayNotes(comparison.before, comparison.after)
+    .flatMap((note) => judgeEdit({ ...note, spots: [{ place: comparison.root }] }) ?? []);
 }
 
-function draftOf(kind: string, edit: Edit, spot: Spot, evidence: Evidence, scope: Scope): Draft {
-  const { place } = spot;
-  const { keyword, before, after } = edit;
-  const param = edit.name === undefined ? place.path : propertyPath(place.path, edit.name);
+function locate(
+  kind: string | undefined,
+  { spots, ...edit }: Edit,
+  { place }: Spot,
+  evidence: Evidence,
+): Judgement | undefined {
+  if (kind === undefined) return undefined;
   const anchor = (place.after.parts.at(-1) ?? place.before.parts.at(-1))?.pointer ?? "";
-  const showsInEveryForm = edit.spots.some((other) => other.place.variant !== place.variant);
-  const facts: Facts = {
+  const showsInOtherForms = spots.some((other) => other.place.variant !== place.variant);
+  const variant = showsInOtherForms ? undefined : place.variant;
+  return {
     kind,
-    subject: { type: "tool", name: scope.tool },
-    param,
-    pointer: `/${scope.side}${edit.newPointer ?? edit.oldPointer ?? anchor}`,
-    detail: "",
-    variant: showsInEveryForm ? undefined : place.variant,
-    keyword,
-    before,
-    after,
-    ...evidenceFacts(evidence),
-    was_deprecated: edit.type === "property_removed" && isObject(before) && isDeprecated(before)
-      ? true
-      : undefined,
+    edit,
+    path: place.path,
+    variant,
+    pointer: edit.newPointer ?? edit.oldPointer ?? anchor,
+    evidence,
   };
-  if (kind !== "undecided") delete facts.reason;
-  facts.detail = detailOf(facts, edit, scope);
-  facts.hint = hintFor(facts);
-  return { facts, source: { edit, place } };
-}
-
-/** The calls that pass a property which is gone, whether or not the new schema tolerates it. */
-function passes({ spots }: Edit, comparison: Comparison): Term {
-  const { terms } = comparison.engine;
-  const targets = spots.map(({ place, covers }) => ({ place, term: covers ?? terms.never }));
-  return reach(targets, (place) => termOf(place.before, comparison.engine), comparison);
 }
 
 function testOf(build: () => Term, { engine: { budget } }: Comparison): (args: Json) => boolean {

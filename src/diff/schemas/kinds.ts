@@ -6,8 +6,8 @@ import { noteOf, propertyShape } from "../../schema/shape.ts";
 /** The rule for an input and the rule for an output. */
 type Mirrored = readonly [input: string, output: string];
 
-const OTHER_BREAK: Mirrored = ["param_constraint_tightened", "output_widened"];
-const OTHER_HARMLESS: Mirrored = ["param_constraint_relaxed", "output_narrowed"];
+export const OTHER_BREAK: Mirrored = ["param_constraint_tightened", "output_widened"];
+export const OTHER_HARMLESS: Mirrored = ["param_constraint_relaxed", "output_narrowed"];
 
 const BREAKS: Partial<Record<Edit["type"], Mirrored>> = {
   required_added: ["param_became_required", "output_widened"],
@@ -35,7 +35,7 @@ const WORDING: readonly string[] = [
   "summary",
 ];
 
-function pick([input, output]: Mirrored, isInput: boolean): string {
+export function pick([input, output]: Mirrored, isInput: boolean): string {
   return isInput ? input : output;
 }
 

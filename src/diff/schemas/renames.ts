@@ -1,18 +1,27 @@
 import { canonicalJson, isObject } from "../../schema/json.ts";
+import type { Facts } from "../finding.ts";
 import { type Named, pairRenames } from "../renames.ts";
 import { groupBy } from "../similarity.ts";
-import type { Draft } from "./draft.ts";
+import type { Judgement } from "./judgement.ts";
+
+/** A finding before it has its id. */
+interface Draft {
+  judgement: Judgement;
+  facts: Facts;
+}
 
 /** Links each removed property to the one added beside it that is the same thing under another name. */
-export function linkRenames(drafts: Draft[]): Draft[] {
-  const candidates = drafts.filter(({ source }) => source?.edit.type.startsWith("property_"));
-  const parentOf = ({ source }: Draft): string => canonicalJson([source?.place.path, source?.place.variant]);
-  for (const siblings of groupBy(candidates, parentOf).values()) {
+export function linkRenames(drafts: Draft[]): void {
+  if (!drafts.some(({ judgement }) => judgement.edit?.type === "property_removed")) return;
+  for (
+    const siblings of groupBy(drafts, ({ judgement }) => canonicalJson([judgement.path, judgement.variant]))
+      .values()
+  ) {
     const byName = (type: string): Map<string, Draft> =>
       new Map(
-        siblings.flatMap((draft) =>
-          draft.source?.edit.type === type ? [[draft.source.edit.name ?? "", draft]] : []
-        ),
+        siblings.filter(({ judgement }) => judgement.edit?.type === type).map((
+          draft,
+        ) => [draft.judgement.edit?.name ?? "", draft]),
       );
     const [removed, added] = [byName("property_removed"), byName("property_added")];
     for (const [from, to] of pairRenames([...removed].map(describe), [...added].map(describe))) {
@@ -24,7 +33,6 @@ export function linkRenames(drafts: Draft[]): Draft[] {
         `Use '${old.renamed_to}' instead. Authors: keep the old name, marked deprecated, for a release.`;
     }
   }
-  return drafts;
 }
 
 function describe([name, { facts }]: [string, Draft]): Named {

@@ -8,14 +8,15 @@ import { type Checkup, isCollapsed, toolFaults } from "../health/tool.ts";
 import { objectOf } from "../item.ts";
 import type { Pair } from "../pairing.ts";
 import { diffSchemas, type SchemaFinding } from "../schemas/index.ts";
+import type { Memory } from "../schemas/split.ts";
 import { BEHAVIOUR_FIELDS, diffBehaviour } from "./behaviour.ts";
 import { diffFields } from "./fields.ts";
 
 /** Everything that changed in a tool that both sides have. `anyOutput` is as in `Checkup`. */
-export function diffTool(pair: Pair, anyOutput: boolean): Change[] {
+export function diffTool(pair: Pair, anyOutput: boolean, memory: Memory): Change[] {
   const { before, after } = pair;
   const understood = [...SIDES, ...BEHAVIOUR_FIELDS];
-  const inSchemas = SIDES.flatMap((side) => diffSide(pair, side)).map((finding) => finding.change);
+  const inSchemas = SIDES.flatMap((side) => diffSide(pair, side, memory)).map((finding) => finding.change);
   // Whatever the revision, a result that had a type and has none may now be anything.
   const lostType = objectOf(before.fields.outputSchema).type !== undefined &&
     objectOf(after.fields.outputSchema).type === undefined;
@@ -37,15 +38,17 @@ export function newFaults({ before, after }: Pair, checkup: Checkup): Change[] {
 }
 
 /** What changed in one of a tool's schemas. One that became unusable is a fault, and gives nothing here. */
-export function diffSide(pair: Pair, side: Side): SchemaFinding[] {
+export function diffSide(pair: Pair, side: Side, memory?: Memory): SchemaFinding[] {
   const { subject } = pair.after;
   const [before, after] = [pair.before.fields[side], pair.after.fields[side]];
   if (jsonEqual(before, after) || (after !== undefined && !isObject(after))) return [];
   if (side === "inputSchema") {
     if (after === undefined || (isCollapsed(after) && !isCollapsed(before))) return [];
-    return diffSchemas(subject.name, side, typed(objectOf(before), "object"), typed(after, "object"));
+    return diffSchemas(subject.name, side, typed(objectOf(before), "object"), typed(after, "object"), memory);
   }
-  if (isObject(before) && after) return diffSchemas(subject.name, side, before, typed(after, before.type));
+  if (isObject(before) && after) {
+    return diffSchemas(subject.name, side, before, typed(after, before.type), memory);
+  }
   const [kind, outcome] = after === undefined
     ? ["output_schema_removed", "no longer has"]
     : ["output_schema_added", "now has"];

@@ -5,6 +5,7 @@ import type { Change } from "../change.ts";
 import { allowsAnyOutput, nameFaults, toolFaults } from "../health/tool.ts";
 import { itemsOf, type ListedItem, parametersOf } from "../item.ts";
 import { type Pair, pairItems } from "../pairing.ts";
+import { createMemory } from "../schemas/split.ts";
 import { findFolds } from "./folds.ts";
 import { diffMembership, findRenames, formerSelves } from "./membership.ts";
 import { staleReferences } from "./stale.ts";
@@ -19,9 +20,10 @@ export function diffTools(before: Snapshot, after: Snapshot): Change[] {
   const succession = findFolds(pairing, findRenames(pairing, (tool) => Object.keys(parametersOf(tool))));
   const selves = formerSelves(pairing.removed, succession.renames);
   const checkup = { inspect: structuralProblems, anyOutput: allowsAnyOutput(after), strictTopLevel: true };
+  const memory = createMemory();
   return [
     ...diffMembership(pairing, succession),
-    ...changed.flatMap((pair) => diffTool(pair, checkup.anyOutput)),
+    ...changed.flatMap((pair) => diffTool(pair, checkup.anyOutput, memory)),
     // One faulty newcomer makes clients refuse the tools that were there before, too.
     ...pairing.added.flatMap((tool) => {
       const formerSelf = selves.get(tool.subject.name);

@@ -1,6 +1,7 @@
 import type { Engine } from "../engine.ts";
 import { ARRAY, OBJECT } from "../logic/kinds.ts";
 import type { Term } from "../logic/term.ts";
+import { keysIn } from "../read/node.ts";
 import {
   declaredNames,
   itemShape,
@@ -98,7 +99,8 @@ function namesOf(shape: Shape, isRoot: boolean): Names {
   const whole = shapeOf([...shape.parts, ...conditionalParts(shape)]);
   const conditional = namesInConditions(shape);
   const declared = declaredNames(whole);
-  const names = new Set([...declared, ...requiredNames(shape), ...conditional]);
+  const named = whole.parts.flatMap(({ rules }) => keysIn(rules.properties));
+  const names = new Set([...named, ...requiredNames(shape), ...conditional]);
   const invites = (declared.size === 0 && !isRoot) ||
     spellingsOf(whole, "additionalProperties", "unevaluatedProperties").some(({ value }) =>
       value !== false

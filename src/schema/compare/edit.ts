@@ -58,6 +58,8 @@ export interface EditFacts {
   spelledOut?: boolean;
   /** On an added property: it is required. */
   required?: boolean;
+  /** On an added or removed property: it is declared in one form of a union, or under a condition. */
+  conditional?: boolean;
   /** On an added variant: it brings names or text of its own, even if it allows no new value. */
   novel?: boolean;
   /** On `unreadable`: why. */

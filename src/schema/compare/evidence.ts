@@ -1,6 +1,7 @@
 import { ask } from "../engine.ts";
 import type { Json } from "../json.ts";
 import type { Term } from "../logic/term.ts";
+import { termOf } from "../shape.ts";
 import { findWitness } from "../witness.ts";
 import { conventionalValues } from "./convention.ts";
 import type { Direction, Edit, Spot } from "./edit.ts";
@@ -26,6 +27,10 @@ export interface Examiner {
   mayAffect(edit: Edit): boolean;
   /** The evidence that the schemas differ on a value which none of the edits accounts for. */
   examineRest(): Evidence;
+  /** Whether the property that an edit adds or removes can occur at all: its branch may be dead. */
+  isLive(edit: Edit): boolean;
+  /** The whole values that hold the property which an edit adds or removes. */
+  holding(edit: Edit): Term;
   /** The whole values that the edit's claim is true of. */
   affectedBy(edit: Edit): Term;
   /** The whole values on which the schemas differ, and which none of the edits accounts for. */
@@ -86,8 +91,20 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
     return terms.and([differs(root), terms.not(reach(accounted, differs, comparison))]);
   }
 
+  function holding({ type, spots }: Edit): Term {
+    const targets = spots.map(({ place, covers = terms.never }) => ({ place, term: covers }));
+    return reach(
+      targets,
+      (place) => termOf(type === "property_removed" ? place.before : place.after, engine),
+      comparison,
+    );
+  }
+
   return {
-    examine({ spots }): { evidence: Evidence; spot: Spot } {
+    holding,
+    isLive: (edit) => !edit.conditional || ask(engine, () => holding(edit)).status !== "empty",
+    examine({ spots, reason }): { evidence: Evidence; spot: Spot } {
+      if (reason !== undefined) return { evidence: { status: "unknown", reason }, spot: spots[0] };
       let best = { evidence: NONE, spot: spots[0] };
       for (const spot of spots) {
         const evidence = examineSpot(spot);

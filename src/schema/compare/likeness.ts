@@ -14,6 +14,8 @@ interface Traits {
   tags: Map<string, Json[]>;
 }
 
+const NAMES_SHOWN = 3;
+
 const traitsByForm = new WeakMap<Form, Traits>();
 
 function traitsOf(form: Form, engine: Engine): Traits {
@@ -88,7 +90,11 @@ export function describeForm(form: Form, union: readonly Form[], engine: Engine)
   if (tag !== undefined) return `${tag[0]} = ${tag[1].map(canonicalJson).sort().join(" | ")}`;
   const required = requiredNames(form.shape);
   const names = [...required.size > 0 ? required : declaredNames(form.shape)].sort();
-  if (names.length > 0) return `{ ${names.join(", ")} }`;
+  const isCommon = (name: string): boolean => union.every(({ shape }) => requiredNames(shape).has(name));
+  const telling = [...names.filter((name) => !isCommon(name)), ...names.filter(isCommon)];
+  if (names.length > 0) {
+    return `{ ${telling.slice(0, NAMES_SHOWN).join(", ")}${names.length > NAMES_SHOWN ? ", …" : ""} }`;
+  }
   if (form.kinds === ARRAY) return `array of ${typeOfKinds(kindsOf(itemShape(form.shape, 0), engine))}`;
   const { rules } = form.shape.parts.at(-1) ?? {};
   return rules === undefined || form.kinds & OBJECT ? `${typeOfKinds(form.kinds)}` : canonicalJson(rules);

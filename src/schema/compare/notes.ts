@@ -2,7 +2,7 @@ import { canonicalJson, entriesOf, isObject, type Json, pointerTo } from "../jso
 import { childrenUnder, type SchemaNode } from "../read/node.ts";
 import { reachableFrom, writtenIn } from "../read/references.ts";
 import { namePatterns, settledName, type Shape } from "../shape.ts";
-import type { Place, Walk } from "./edit.ts";
+import type { EditFacts, Place, Walk } from "./edit.ts";
 import type { Form, Pair } from "./pairing.ts";
 
 /** A keyword that does not validate. `text` is equal for notes that say the same. */
@@ -162,4 +162,17 @@ export function compareUnusedDefinitions(
       newPointer: pointerTo(part.pointer, keyword),
     });
   }
+}
+
+/** The descriptions and defaults that only the new schema holds, wherever they stand: in dead branches too. */
+export function strayNotes(before: SchemaNode, after: SchemaNode): EditFacts[] {
+  const telling = (root: SchemaNode): Note[] =>
+    notesIn(writtenIn(root)).filter(({ keyword }) => keyword === "description" || keyword === "default");
+  const known = textsOf(telling(before));
+  return telling(after).filter(({ text }) => !known.has(text)).map(({ keyword, value, part }) => ({
+    type: "note",
+    keyword,
+    after: value,
+    newPointer: pointerTo(part.pointer, keyword),
+  }));
 }

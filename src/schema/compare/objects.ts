@@ -74,7 +74,14 @@ function recordRemoved(place: Place, name: string, old: Side, walk: Walk): void 
   const { engine, engine: { terms } } = walk;
   const holder = old.declared.has(name) ? old.shape : old.conditional;
   const before = summaryOf(propertyShape(holder, name), engine);
-  walk.record(place, { type: "property_removed", name, before, oldPointer: declarationOf(holder, name) }, {
+  const conditional = place.variant !== undefined || holder !== old.shape;
+  walk.record(place, {
+    type: "property_removed",
+    name,
+    before,
+    oldPointer: declarationOf(holder, name),
+    conditional,
+  }, {
     lost: terms.property(name, terms.not(termOf(propertyShape(place.after, name), engine))),
     gained: old.required.has(name) ? absent(name, walk) : undefined,
     covers: terms.property(name),
@@ -92,7 +99,14 @@ function recordAdded(place: Place, name: string, old: Side, current: Side, walk:
   const newPointer = declarationOf(current.shape, name);
   walk.record(
     place,
-    { type: "property_added", name, after: summaryOf(shape, engine), newPointer, required },
+    {
+      type: "property_added",
+      name,
+      after: summaryOf(shape, engine),
+      newPointer,
+      required,
+      conditional: place.variant !== undefined,
+    },
     {
       lost: required
         ? absent(name, walk)

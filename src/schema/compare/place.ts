@@ -1,7 +1,7 @@
 import { canonicalJson, pointerTo } from "../json.ts";
 import { ARRAY, type Kinds, OBJECT } from "../logic/kinds.ts";
 import { itemsPath } from "../path.ts";
-import { describeUnresolved, type Reference, referencesOf } from "../read/references.ts";
+import { describeUnresolved, loopsBack, type Reference, referencesOf } from "../read/references.ts";
 import { itemShape, prefixLength, type Shape, termOf } from "../shape.ts";
 import { descendConditions } from "./conditions.ts";
 import { compareConstraints, compareMalformed } from "./constraints.ts";
@@ -11,7 +11,7 @@ import { compareNotes, compareNotesInConditions } from "./notes.ts";
 import { compareObjects } from "./objects.ts";
 import { type Form, formsOf, kindsOfForms, type Pair, pairForms } from "./pairing.ts";
 import { compareTypes } from "./types.ts";
-import { compareUnions } from "./unions.ts";
+import { compareFreeForm, compareUnions } from "./unions.ts";
 
 /** Names every edit made at one place, and queues the places inside it. */
 export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): void {
@@ -35,8 +35,11 @@ export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): vo
   const judged = newTerm === always && oldKinds !== newKinds && typeMatters
     ? ~0
     : compareEnums(place, olds, news, shared, walk);
-  compareUnions(place, olds, news, pairing, shared & ~judged, walk);
-  for (const pair of pairing.pairs) comparePair(pair, pair.kinds & ~judged, walk);
+  const taken = compareFreeForm(place, olds, news, walk);
+  compareUnions(place, olds, news, pairing, shared & ~judged & ~taken, walk);
+  for (const pair of pairing.pairs) {
+    if (pair.kinds !== taken) comparePair(pair, pair.kinds & ~judged, walk);
+  }
 }
 
 /** `unjudged` are the kinds whose values no edit has yet accounted for. */
@@ -71,7 +74,9 @@ function compareItems(place: Place, walk: Walk): void {
 function compareUnresolved(place: Place, olds: Form[], news: Form[], walk: Walk): boolean {
   const unresolvedIn = ({ parts }: Shape): (Reference & { pointer: string })[] =>
     parts.flatMap((part) =>
-      referencesOf(part).filter(({ target }) => typeof target === "string")
+      referencesOf(part).filter((reference) =>
+        typeof reference.target === "string" || loopsBack(part, reference)
+      )
         .map((reference) => ({ ...reference, pointer: pointerTo(part.pointer, reference.keyword) }))
     );
   const [before, after] = [olds, news].map((forms) => forms.flatMap(({ shape }) => unresolvedIn(shape)));

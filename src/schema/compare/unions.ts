@@ -52,6 +52,22 @@ export function compareUnions(
   walk.record(place, { type: "constraint", ...facts }, { lost, gained });
 }
 
+/**
+ * An object that said nothing of its properties and is now a choice of forms changed once, not once for each form.
+ * Returns the kinds that this settles.
+ */
+export function compareFreeForm(place: Place, olds: Form[], news: Form[], walk: Walk): Kinds {
+  const { terms, solver } = walk.engine;
+  const [[old, other], current] = [olds, news].map((forms) =>
+    forms.filter(({ kinds }) => kinds & OBJECT)
+  ) as [Form[], Form[]];
+  if (old === undefined || other !== undefined || current.length < 2 || place.path === null) return 0;
+  if (declaredNames(old.shape).size > 0 || solver.restrict(old.term, OBJECT) !== terms.always) return 0;
+  const facts = describeKeywords(place.before, place.after, ["anyOf", "oneOf"]);
+  walk.record(place, { type: "constraint", ...facts }, { lost: terms.kinds(OBJECT) });
+  return OBJECT;
+}
+
 function isExclusive({ settled }: Shape): boolean {
   return [...settled].some((name) => name.endsWith("/oneOf"));
 }

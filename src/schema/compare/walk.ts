@@ -1,6 +1,7 @@
 import type { Engine } from "../engine.ts";
 import { canonicalJson, jsonEqual } from "../json.ts";
 import type { SchemaNode } from "../read/node.ts";
+import { holdsReference } from "../read/references.ts";
 import { keyOf, type Shape, shapeOf } from "../shape.ts";
 import type { Edit, Place, Walk } from "./edit.ts";
 import { compareUnusedDefinitions } from "./notes.ts";
@@ -60,10 +61,4 @@ export function compareSchemas(
 function sameText(before: Shape, after: Shape): boolean {
   return before.parts.length === after.parts.length && before.settled.size + after.settled.size === 0 &&
     before.parts.every(({ source }, index) => jsonEqual(source, after.parts[index]?.source));
-}
-
-function holdsReference(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return "$ref" in value || "$dynamicRef" in value || "$recursiveRef" in value ||
-    Object.values(value).some(holdsReference);
 }

@@ -119,7 +119,7 @@ export class Terms {
 
   #enumOf(values: ReadonlyMap<string, Json>): Term {
     if (values.size === 0) return this.never;
-    this.budget.spend(values.size);
+    this.budget.spend(4 * values.size);
     return this.#share(`e${[...values.keys()].sort()}`, { op: "enum", values });
   }
 

@@ -1,6 +1,6 @@
 import { isObject, pointerKeys } from "../json.ts";
 import { DEFINITIONS, isSchema, REFERENCES } from "./keywords.ts";
-import { childMap, childrenUnder, descend, idOf, resolveUri, type SchemaNode } from "./node.ts";
+import { childList, childMap, childrenUnder, descend, idOf, resolveUri, type SchemaNode } from "./node.ts";
 
 /** A reference, and its target or why it has none. Nothing is ever fetched. */
 export interface Reference {
@@ -29,10 +29,11 @@ export function targetsOf(node: SchemaNode): SchemaNode[] {
   return referencesOf(node).flatMap(({ target }) => typeof target === "string" ? [] : target);
 }
 
-/** Why a reference with no target cannot be followed. */
+/** Why a reference that has no target, or that loops, cannot be followed. */
 export function describeUnresolved({ text, target }: Reference): string {
   if (target === "dangling") return `the reference '${text}' points at nothing`;
   if (target === "remote") return `the reference '${text}' is to another document, which is never fetched`;
+  if (target !== "dynamic") return `the reference '${text}' leads back to itself`;
   return `the target of the dynamic reference '${text}' depends on how it is reached`;
 }
 
@@ -130,4 +131,25 @@ function resolveDynamic(target: SchemaNode, keyword: string, text: string): Refe
   const holders = [...new Set(addressesOf(target).values())].filter(holdsAnchor);
   return holders.find(({ base }) => base === rootOf(target).base) ??
     (holders.length > 1 ? "dynamic" : target);
+}
+
+/** Loops are short, and looking only so far keeps a long chain of references linear. */
+const LONGEST_LOOP = 16;
+
+/** Whether a reference leads back to its own node with no property or item in between, so that validation never ends. */
+export function loopsBack(node: SchemaNode, { target }: Reference): boolean {
+  if (typeof target === "string") return false;
+  let left = LONGEST_LOOP;
+  const sameValue = (part: SchemaNode): SchemaNode[] =>
+    left-- > 0
+      ? [...targetsOf(part), ...["allOf", "anyOf", "oneOf"].flatMap((keyword) => childList(part, keyword))]
+      : [];
+  return gather([target], sameValue).has(node);
+}
+
+/** Whether a reference stands anywhere in a value. */
+export function holdsReference(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return "$ref" in value || "$dynamicRef" in value || "$recursiveRef" in value ||
+    Object.values(value).some(holdsReference);
 }

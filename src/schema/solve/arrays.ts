@@ -1,7 +1,7 @@
-import type { Json } from "../json.ts";
 import type { Term, TermOf } from "../logic/term.ts";
+import { distinctItems, ENTANGLED } from "./distinct.ts";
 import { type Facts, sizeRange } from "./facts.ts";
-import { compose, EMPTY, firstOf, HUGE, MAX_VALUE_SIZE, type Outcome, unknown } from "./outcome.ts";
+import { compose, EMPTY, firstOf, HUGE, MAX_VALUE_SIZE, type Outcome } from "./outcome.ts";
 import type { Solver } from "./solver.ts";
 
 /** How many more items must (a need) or may (a cap) fit a term. */
@@ -10,10 +10,6 @@ interface Quota {
   term: Term;
   left: number;
 }
-
-const ENTANGLED = unknown(
-  "'uniqueItems' meets other conditions on the items in a way that cannot be decided",
-);
 
 /** The shortest array that fits the facts. */
 export function solveArray(facts: Facts, solver: Solver): Outcome {
@@ -129,29 +125,4 @@ function repeatedItems(items: Term[], solver: Solver): Outcome {
     const shared = solver.terms.and(items.filter((_, index) => pair.includes(index)));
     return plainItems(items.map((item, index) => pair.includes(index) ? shared : item), solver);
   });
-}
-
-function distinctItems(items: Term[], solver: Solver): Outcome {
-  const { terms } = solver;
-  const pick = (wanted: Term[]): Outcome => {
-    const used: Json[] = [];
-    const parts: Outcome[] = [];
-    for (const item of wanted) {
-      const outcome = solver.solve(terms.and([item, terms.not(terms.enum(used))]));
-      if (outcome.status === "huge" && wanted.length > 1) return ENTANGLED;
-      if (outcome.status !== "found") return outcome;
-      used.push(outcome.value);
-      parts.push(outcome);
-    }
-    return compose(parts, 1, (values) => values);
-  };
-  const greedy = pick(items);
-  if (greedy.status !== "empty") return greedy;
-  const backwards = pick([...items].reverse());
-  if (backwards.status === "found") return { ...backwards, value: [...backwards.value as Json[]].reverse() };
-  // Picking greedily proves nothing, unless some of the positions have too few values between them.
-  const groups = [...new Set(items)].map((item) => items.filter((other) => other === item));
-  const tooFew = (group: Term[]): boolean =>
-    pick(new Array(group.length).fill(terms.or(group))).status === "empty";
-  return [items, ...groups].some(tooFew) ? EMPTY : ENTANGLED;
 }

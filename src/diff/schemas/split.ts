@@ -1,0 +1,130 @@
+import { Budget, STEPS_PER_QUESTION } from "../../schema/budget.ts";
+import { confirm } from "../../schema/confirm.ts";
+import { isObject, type Json, jsonEqual, type JsonObject, own } from "../../schema/json.ts";
+import { LATER_KEYWORDS } from "../../schema/read/keywords.ts";
+import { readSchema } from "../../schema/read/node.ts";
+import { holdsReference } from "../../schema/read/references.ts";
+import { hasOldDialect } from "../../schema/read/normalize.ts";
+import { sampleProperty } from "../../schema/witness.ts";
+import { judgeVersions, READING } from "./judge.ts";
+import type { Judgement, Versions } from "./judgement.ts";
+
+/** What the tools of one diff share. An upgrade tends to make the same edit in every tool. */
+export interface Memory {
+  judgements: Map<string, Judgement[] | undefined>;
+  samples: Map<string, Json | undefined>;
+}
+
+export function createMemory(): Memory {
+  return { judgements: new Map(), samples: new Map() };
+}
+
+/** A root that only lists its properties, so that each of them stands alone. */
+interface PlainRoot {
+  properties: JsonObject;
+  required: string[];
+  /** Every other keyword. */
+  rest: JsonObject;
+}
+
+const PLAIN_KEYWORDS: readonly string[] = ["type", "additionalProperties", "$schema", "title", "description"];
+
+/**
+ * Judges a plain schema as several tiny ones: each property that differs, and the root without its properties.
+ * It is only a way to save work, so wherever it is in doubt it returns undefined and the whole is judged instead.
+ */
+export function judgeInPieces(versions: Versions, memory: Memory): Judgement[] | undefined {
+  const [old, current] = [asPlain(versions.before), asPlain(versions.after)];
+  if (old === undefined || current === undefined) return undefined;
+  // Between dialects, the same text may mean something else.
+  if (hasOldDialect(old.rest) !== hasOldDialect(current.rest) && usesLaterKeywords(versions)) {
+    return undefined;
+  }
+  const isInput = versions.side === "inputSchema";
+  const [accepting, rejecting] = isInput ? [old, current] : [current, old];
+  const budget = new Budget(STEPS_PER_QUESTION);
+  const judgements: Judgement[] = [];
+
+  const add = (before: JsonObject, after: JsonObject): boolean => {
+    const key = JSON.stringify([isInput, before, after]);
+    if (!memory.judgements.has(key)) {
+      memory.judgements.set(key, judgePiece({ side: versions.side, before, after }, budget));
+    }
+    const piece = memory.judgements.get(key);
+    for (const judgement of piece ?? []) judgements.push(judgement);
+    return piece !== undefined;
+  };
+
+  if (!jsonEqual(old.rest, current.rest) && !add(old.rest, current.rest)) return undefined;
+  const { additionalProperties } = rejecting.rest;
+  for (const name of new Set([...Object.keys(old.properties), ...Object.keys(current.properties)])) {
+    const isSame = old.required.includes(name) === current.required.includes(name) &&
+      jsonEqual(own(old.properties, name), own(current.properties, name));
+    if (isSame) continue;
+    const alone = ({ properties, required }: PlainRoot): JsonObject => ({
+      type: "object",
+      properties: Object.hasOwn(properties, name) ? { [name]: properties[name] } : {},
+      required: required.filter((each) => each === name),
+      additionalProperties,
+    });
+    if (!add(alone(old), alone(current))) return undefined;
+  }
+  if (judgements.every(({ evidence }) => evidence.status !== "shown")) return judgements;
+
+  // A piece's example lacks the other required properties. It counts once it has them and the whole confirms it.
+  const others = requiredValues(accepting, rejecting, memory, budget);
+  const [before, after] = [readSchema(versions.before, READING), readSchema(versions.after, READING)];
+  const whole: Judgement[] = [];
+  for (const judgement of judgements) {
+    if (judgement.evidence.status !== "shown") {
+      whole.push(judgement);
+      continue;
+    }
+    const example = structuredClone({ ...others, ...judgement.evidence.example as JsonObject });
+    const isTrue = (): boolean =>
+      confirm(before, example, budget) === isInput && confirm(after, example, budget) === !isInput;
+    if (!budget.attempt(STEPS_PER_QUESTION, isTrue, false)) return undefined;
+    whole.push({ ...judgement, evidence: { status: "shown", example } });
+  }
+  return whole;
+}
+
+function asPlain(schema: Json): PlainRoot | undefined {
+  if (!isObject(schema) || schema.type !== "object") return undefined;
+  const { properties = {}, required = [], ...rest } = schema;
+  const isPlain = isObject(properties) && Array.isArray(required) &&
+    required.every((name) => typeof name === "string" && Object.hasOwn(properties, name)) &&
+    !Object.values(properties).includes(false) &&
+    Object.keys(rest).every((keyword) => PLAIN_KEYWORDS.includes(keyword)) &&
+    typeof (rest.additionalProperties ?? true) === "boolean" && !holdsReference(properties);
+  return isPlain ? { properties, required: required as string[], rest } : undefined;
+}
+
+function usesLaterKeywords(versions: Versions): boolean {
+  const text = JSON.stringify(versions);
+  return LATER_KEYWORDS.some((keyword) => text.includes(`"${keyword}"`));
+}
+
+function judgePiece(versions: Versions, budget: Budget): Judgement[] | undefined {
+  const judgements = judgeVersions(versions, budget);
+  const isClear = judgements.every(({ edit, evidence }) =>
+    edit && evidence.status !== "unknown" && evidence.status !== "unshown"
+  );
+  return isClear ? judgements.map((judgement) => ({ ...judgement, hurts: undefined })) : undefined;
+}
+
+function requiredValues(
+  accepting: PlainRoot,
+  rejecting: PlainRoot,
+  memory: Memory,
+  budget: Budget,
+): JsonObject {
+  return Object.fromEntries(accepting.required.map((name) => {
+    const [schema = true, other = true] = [own(accepting.properties, name), own(rejecting.properties, name)];
+    const key = JSON.stringify([name, schema, other]);
+    if (!memory.samples.has(key)) {
+      memory.samples.set(key, sampleProperty(name, schema, other, READING, budget));
+    }
+    return [name, memory.samples.get(key) ?? null];
+  }));
+}

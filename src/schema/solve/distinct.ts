@@ -1,0 +1,52 @@
+import { canonicalJson, type Json } from "../json.ts";
+import { holds } from "../logic/holds.ts";
+import type { Term } from "../logic/term.ts";
+import { compose, EMPTY, found, type Outcome, unknown } from "./outcome.ts";
+import type { Solver } from "./solver.ts";
+
+export const ENTANGLED = unknown(
+  "'uniqueItems' meets other conditions on the items in a way that cannot be decided",
+);
+
+/** Solving against every earlier item is quadratic, so after this many the next is first guessed from the last. */
+const SOLVED_ITEMS = 8;
+
+/** An array of values that fit these terms in order, no two of them equal. */
+export function distinctItems(items: Term[], solver: Solver): Outcome {
+  const { terms } = solver;
+  const pick = (wanted: Term[]): Outcome => {
+    const used: Json[] = [];
+    const taken = new Set<string>();
+    const parts: Outcome[] = [];
+    for (const item of wanted) {
+      const guess = used.length < SOLVED_ITEMS ? undefined : successor(used);
+      const isGood = guess !== undefined && !taken.has(canonicalJson(guess)) &&
+        holds(item, guess, solver.budget);
+      const outcome = isGood ? found(guess) : solver.solve(terms.and([item, terms.not(terms.enum(used))]));
+      if (outcome.status === "huge" && wanted.length > 1) return ENTANGLED;
+      if (outcome.status !== "found") return outcome;
+      used.push(outcome.value);
+      taken.add(canonicalJson(outcome.value));
+      parts.push(outcome);
+    }
+    return compose(parts, 1, (values) => values);
+  };
+  const greedy = pick(items);
+  if (greedy.status !== "empty") return greedy;
+  const backwards = pick([...items].reverse());
+  if (backwards.status === "found") return { ...backwards, value: [...backwards.value as Json[]].reverse() };
+  // Picking greedily proves nothing, unless some of the positions have too few values between them.
+  const groups = [...new Set(items)].map((item) => items.filter((other) => other === item));
+  const tooFew = (group: Term[]): boolean =>
+    pick(new Array(group.length).fill(terms.or(group))).status === "empty";
+  return [items, ...groups].some(tooFew) ? EMPTY : ENTANGLED;
+}
+
+function successor(used: Json[]): Json | undefined {
+  const [first, last] = [used[0], used.at(-1)];
+  return typeof last === "number"
+    ? last + 1
+    : typeof first === "string"
+    ? `${first}${used.length}`
+    : undefined;
+}

@@ -1,0 +1,54 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { diffSchemas } from "../../src/diff/schemas/index.ts";
+import { createMemory, judgeInPieces } from "../../src/diff/schemas/split.ts";
+import { runs, TIMEOUT } from "./runs.ts";
+
+const members = fc.constantFrom(
+  true,
+  { type: "string" },
+  { type: "string", maxLength: 3, description: "Short" },
+  { type: "integer", minimum: 1, default: 5 },
+  { type: ["number", "null"] },
+  { enum: ["a", "b"] },
+  { enum: ["b", "c"], title: "Letter" },
+  { type: "array", items: { type: "string" }, minItems: 1 },
+  { type: "object" },
+  { type: "object", properties: { p: { type: "string" } }, required: ["p"] },
+  { type: "object", properties: { p: { type: "integer" } }, additionalProperties: false },
+);
+
+const plainRoots = fc.tuple(
+  fc.dictionary(fc.constantFrom("a", "b", "constructor"), fc.tuple(members, fc.boolean())),
+  fc.constantFrom({}, { additionalProperties: false }, { additionalProperties: true }, {
+    description: "Root",
+  }),
+).map(([named, rest]) => ({
+  type: "object",
+  properties: Object.fromEntries(Object.entries(named).map(([name, [member]]) => [name, member])),
+  required: Object.keys(named).filter((name) => named[name][1]),
+  ...rest,
+}));
+
+test("judging a plain schema in pieces gives the findings of judging it whole", () => {
+  const memory = createMemory();
+  const outline = (findings) =>
+    findings.map(({ change }) => `${change.detail} ${change.id} ${change.pointer} ${"example" in change}`)
+      .sort();
+  let split = 0;
+  fc.assert(
+    fc.property(
+      plainRoots,
+      plainRoots,
+      fc.constantFrom("inputSchema", "outputSchema"),
+      (before, after, side) => {
+        if (judgeInPieces({ side, before, after }, memory) !== undefined) split++;
+        expect(outline(diffSchemas("t", side, before, after, memory))).toEqual(
+          outline(diffSchemas("t", side, before, after)),
+        );
+      },
+    ),
+    runs(400),
+  );
+  expect(split).toBeGreaterThan(300);
+}, TIMEOUT);
