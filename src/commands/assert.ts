@@ -1,5 +1,4 @@
 import type { Server, SnapshotOptions } from "../capture/server.ts";
-import { snapshot } from "../capture/snapshot.ts";
 import type { Change } from "../diff/change.ts";
 import { type FailOn, verdictOf } from "../diff/verdict.ts";
 import { McpDiffError } from "../errors.ts";
@@ -9,6 +8,7 @@ import { toSnapshot } from "../snapshot/parse.ts";
 import type { Snapshot, Tool } from "../snapshot/types.ts";
 import { acceptCommand } from "./findings/accept-command.ts";
 import { compare, judge } from "./findings/compare.ts";
+import { snapshot } from "./lazy-snapshot.ts";
 import type { Project } from "./settings.ts";
 
 /** Options of `assertCompatible`. */

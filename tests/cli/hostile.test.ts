@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, truncateSync } from "node:fs";
 import { MAX_BYTES } from "../../src/limits.ts";
-import { BUN, expectError, ROOT, search, tool, useWorkspaces } from "./workspace.ts";
+import { BUN, expectError, MCP_DIFF, ROOT, search, shellWords, tool, useWorkspaces } from "./workspace.ts";
 
 const workspace = useWorkspaces();
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -81,7 +81,9 @@ test("output is complete when the reader is slow, also on a non-blocking pipe", 
     "parent.cjs",
     'require("child_process").spawn(process.argv[2], process.argv.slice(3), { stdio: "inherit" }); process.stdout;',
   );
-  const { stdout } = w.shell('node parent.cjs "$BUN" "$CLI" diff --json a.json b.json | (sleep 1; cat)');
+  const { stdout } = w.shell(
+    `node parent.cjs ${shellWords(MCP_DIFF)} diff --json a.json b.json | (sleep 1; cat)`,
+  );
   expect(JSON.parse(stdout).length).toBe(1501);
 });
 

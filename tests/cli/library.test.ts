@@ -1,7 +1,8 @@
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { expect, test } from "bun:test";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import * as library from "../../mod.ts";
@@ -66,6 +67,32 @@ test("assertCompatible finds the settings as the command does, unless it is give
     library.parseSettings(w.read("mcp-diff.json"), "mcp-diff.json"),
   );
   expect([check().status, findings(check())]).toEqual([0, judged]);
+});
+
+/** The packages and built-in modules that loading a file loads, less those behind `import()`. */
+function eagerImports(path, seen = new Set()) {
+  if (seen.has(path)) return [];
+  seen.add(path);
+  const transpiler = new Bun.Transpiler({ loader: "ts" });
+  return transpiler.scanImports(readFileSync(path, "utf8"))
+    .filter(({ kind }) => kind === "import-statement")
+    .flatMap(({ path: target }) =>
+      target.startsWith(".") ? eagerImports(join(dirname(path), target), seen) : [target]
+    );
+}
+
+test("importing the library loads no SDK and none of Node's modules", () => {
+  const imports = eagerImports(join(ROOT, "mod.ts"));
+  expect(imports).toContain("valibot");
+  expect(imports.filter((name) => /^(node:|@modelcontextprotocol|cross-spawn|commander)/.test(name))).toEqual(
+    [],
+  );
+});
+
+test("a diff of two files loads no SDK and nothing that starts a process", () => {
+  const imports = eagerImports(join(ROOT, "src/commands/diff.ts"));
+  expect(imports).toContain("node:fs");
+  expect(imports.filter((name) => /child_process|@modelcontextprotocol|cross-spawn/.test(name))).toEqual([]);
 });
 
 test("under Deno, diff and every format run with no permission", () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { BUN, CLI, findings, ROOT, serve, tool, useWorkspaces } from "./workspace.ts";
+import { BUN, findings, MCP_DIFF, ROOT, serve, tool, useWorkspaces } from "./workspace.ts";
 
 const workspace = useWorkspaces();
 const text = { type: "string", description: "Where to go" };
@@ -112,6 +112,7 @@ test.each([
 
 test("the program is mcp-evolution when it is started under that name", () => {
   const w = workspace(FILES);
-  symlinkSync(BUN, w.path("mcp-evolution"));
-  expect(w.exec([w.path("mcp-evolution"), CLI, "diff", "old.json", "old.json"]).stdout).toContain("✅");
+  const [program, ...words] = MCP_DIFF;
+  symlinkSync(program, w.path("mcp-evolution"));
+  expect(w.exec([w.path("mcp-evolution"), ...words, "diff", "old.json", "old.json"]).stdout).toContain("✅");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
-import { expectError, search, serve, tool, useWorkspaces } from "./workspace.ts";
+import { expectError, search, serve, shellWords, tool, useWorkspaces } from "./workspace.ts";
 
 const workspace = useWorkspaces();
 const LOCK = "mcp-schema.lock";
@@ -59,6 +59,7 @@ test("check asks in the lockfile's revision, and snapshot moves on to the newest
 
 test.each([
   ["package.json", '{ "name": "app", "version": "1.0.0" }', /not a lockfile/],
+  ["manifest.json", '{ "name": "app", "version": "1.0.0", "tools": [{ "name": "t" }] }', /not a lockfile/],
   ["notes.md", "<<<<<<< HEAD\nmine\n=======\ntheirs\n>>>>>>> main\n", /not a lockfile/],
   [LOCK, '{ "tools": [], "version": "2" }', /newer version/],
 ])("it refuses to replace %s, before starting the server", (name, text, cause) => {
@@ -107,7 +108,7 @@ test("an output that cannot be written is reported before the server is started"
 test("a write that runs out of room leaves the old file whole and no litter", () => {
   const w = locked({ "big.json": [tool("big", {}, { description: "long ".repeat(5000) })] });
   const [old, names] = [w.read(LOCK), w.list()];
-  const command = serve("big.json").map((word) => `'${word}'`).join(" ");
+  const command = shellWords(serve("big.json"));
   expectError(
     w.shell(`trap '' XFSZ; ulimit -f 8; mcp-diff snapshot ${command}`),
     /Cannot write mcp-schema.lock/,
@@ -145,7 +146,7 @@ test.each(["-", "/dev/stdout"])("-o %s prints the lockfile and nothing else", (o
 
 test("a device is written through, not replaced", () => {
   const w = workspace(FILES);
-  const command = serve("a.json").map((word) => `'${word}'`).join(" ");
+  const command = shellWords(serve("a.json"));
   const result = w.shell(
     `mkfifo pipe; cat pipe > copy & mcp-diff snapshot -o pipe ${command} && wait || kill $!`,
   );

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
-import { BUN, CLI, expectError, kinds, search, serve, tool, useWorkspaces } from "./workspace.ts";
+import { expectError, kinds, MCP_DIFF, search, serve, tool, useWorkspaces } from "./workspace.ts";
 
 const workspace = useWorkspaces();
 const TIGHTENED = ["param_constraint_tightened"];
@@ -44,7 +44,7 @@ test("an unknown ref, a missing file, a shallow clone and no repository each get
   w.git("clone", "-q", "--depth=1", `file://${w.path(".")}`, "clone");
   expectError(w.in("clone").run("lint", "HEAD~1:a.json"), /shallow clone[^]*fetch-depth/);
   expectError(workspace().run("lint", "main:a.json"), /not a git repository/);
-  expectError(w.exec([BUN, CLI, "lint", "main:a.json"], { env: { PATH: "/nowhere" } }), /Cannot run git/);
+  expectError(w.exec([...MCP_DIFF, "lint", "main:a.json"], { env: { PATH: "/nowhere" } }), /Cannot run git/);
 });
 
 test("a ref is never taken for an option of git's", () => {

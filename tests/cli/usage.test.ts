@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { VERSION } from "../../src/version.ts";
-import { BUN, CLI, expectError, search, serve, useWorkspaces } from "./workspace.ts";
+import { expectError, MCP_DIFF, search, serve, useWorkspaces } from "./workspace.ts";
 
 const workspace = useWorkspaces();
 const COMMANDS = ["snapshot", "check", "report", "diff", "bump", "changelog", "accept", "lint", "rules"];
@@ -78,7 +78,7 @@ test("one quoted string, --env and --cwd reach the server", () => {
 test("a pipe gets colour only by FORCE_COLOR, and never under NO_COLOR or --no-color", () => {
   const w = workspace({ "a.json": [search(2)], "b.json": [search(1)] });
   const isColoured = (env, ...flags) =>
-    w.exec([BUN, CLI, "diff", ...flags, "a.json", "b.json"], { env }).stdout.includes("\x1b[");
+    w.exec([...MCP_DIFF, "diff", ...flags, "a.json", "b.json"], { env }).stdout.includes("\x1b[");
   expect(isColoured({})).toBe(false);
   expect(isColoured({ FORCE_COLOR: "1" })).toBe(true);
   expect(isColoured({ FORCE_COLOR: "0" })).toBe(false);

@@ -2,12 +2,20 @@ import { afterAll, expect } from "bun:test";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import process from "node:process";
 
 export const ROOT = join(import.meta.dirname, "../..");
-export const CLI = join(ROOT, "cli.ts");
+
 export const BUN = process.execPath;
+
+/** The command under test: the source, or the compiled binary that `MCP_DIFF_BINARY` names. */
+export const MCP_DIFF = process.env.MCP_DIFF_BINARY
+  ? [resolve(process.env.MCP_DIFF_BINARY)]
+  : [BUN, join(ROOT, "cli.ts")];
+
+/** Words as a shell takes them. */
+export const shellWords = (words) => words.map((word) => `'${word}'`).join(" ");
 
 export const ENV = {
   ...process.env,
@@ -75,11 +83,10 @@ function workspaceAt(folder) {
     has: (name) => fs.existsSync(path(name)),
     list: (name = ".") => fs.readdirSync(path(name)).sort(),
     in: (name) => workspaceAt(path(name)),
-    run: (...args) => exec([BUN, CLI, ...args]),
-    pipe: (input, ...args) => exec([BUN, CLI, ...args], { input }),
+    run: (...args) => exec([...MCP_DIFF, ...args]),
+    pipe: (input, ...args) => exec([...MCP_DIFF, ...args], { input }),
     /** Runs a shell script in which `mcp-diff` is the command under test. */
-    shell: (script) =>
-      exec(["bash", "-c", `mcp-diff() { "$BUN" "$CLI" "$@"; }; ${script}`], { env: { BUN, CLI } }),
+    shell: (script) => exec(["bash", "-c", `mcp-diff() { ${shellWords(MCP_DIFF)} "$@"; }; ${script}`]),
     starts: () =>
       fs.existsSync(path("starts.jsonl"))
         ? read("starts.jsonl").trim().split("\n").map((line) => JSON.parse(line))
@@ -95,11 +102,12 @@ function workspaceAt(folder) {
       git("commit", "-q", "--allow-empty", "--allow-empty-message", "-m", subject);
     },
     start(...args) {
-      const child = spawn(BUN, [CLI, ...args], { cwd: folder, env: ENV, stdio: ["ignore", "pipe", "pipe"] });
+      const [command, ...words] = [...MCP_DIFF, ...args];
+      const child = spawn(command, words, { cwd: folder, env: ENV, stdio: ["ignore", "pipe", "pipe"] });
       const output = { stdout: "", stderr: "" };
       for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => output[name] += chunk);
-      const done = new Promise((resolve) =>
-        child.on("close", (status, signal) => resolve({ status, signal, ...output }))
+      const done = new Promise((finish) =>
+        child.on("close", (status, signal) => finish({ status, signal, ...output }))
       );
       return { child, done };
     },

@@ -27,20 +27,27 @@ export function readExisting(path: string): Existing {
   let text = "";
   try {
     text = decodeText(bytes, path);
-    return text.trim() === "" ? {} : { snapshot: parseSnapshot(text, { name: path }) };
+    if (text.trim() === "") return {};
+    const snapshot = parseSnapshot(text, { name: path });
+    // A manifest with a list of tools reads as a surface too, and holds more than one.
+    if (snapshot.version !== undefined || hasLockfileName(path)) return { snapshot };
   } catch (error) {
     if (!(error instanceof McpDiffError)) throw error;
-    if (isDamagedLockfile(path, text)) return { damage: error.message };
-    throw new McpDiffError(
-      "NOT_A_LOCKFILE",
-      `${path} exists and is not a lockfile, so it was left as it is.`,
-      "Choose another path with --output, or delete the file first.",
-    );
+    if (claimsToBeLockfile(path, text) || hasLockfileName(path)) return { damage: error.message };
   }
+  throw new McpDiffError(
+    "NOT_A_LOCKFILE",
+    `${path} exists and is not a lockfile, so it was left as it is.`,
+    "Choose another path with --output, or delete the file first.",
+  );
+}
+
+function hasLockfileName(path: string): boolean {
+  return /^mcp-schema(\..+)?\.lock$/.test(basename(followLinks(path)));
 }
 
 /** Whether an unreadable file is a lockfile of our version. One of another version is refused. */
-function isDamagedLockfile(path: string, text: string): boolean {
+function claimsToBeLockfile(path: string, text: string): boolean {
   let value: Json;
   try {
     value = parseJsonText(text, path);
@@ -48,8 +55,7 @@ function isDamagedLockfile(path: string, text: string): boolean {
     // Both tools write `version` first, so that much survives a cut or a merge conflict.
     value = { version: /^(?:<{7}.*)?\s*\{\s*"version"\s*:\s*"(\d+)"/.exec(text)?.[1] };
   }
-  const saysSo = isObject(value) && isLockfile(value, path) && text.includes('"created_at"');
-  return saysSo || /^mcp-schema(\..+)?\.lock$/.test(basename(followLinks(path)));
+  return isObject(value) && isLockfile(value, path) && text.includes('"created_at"');
 }
 
 /** A new snapshot stays in the lockfile's era, but not at an old revision, which would hide newer fields for good. */
