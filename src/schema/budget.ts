@@ -35,7 +35,7 @@ export class Budget {
 export const STEPS_PER_QUESTION = 4_000_000;
 
 /** The steps that all the questions about one pair of schemas may take together. */
-export const STEPS_PER_SCHEMA = 16_000_000;
+export const STEPS_PER_SCHEMA = 12_000_000;
 
 /** The reason given when the steps run out. */
 export const TOO_COMPLEX = "the schemas are too complex to compare within the step limit";

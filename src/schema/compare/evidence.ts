@@ -37,6 +37,8 @@ export interface Examiner {
   unexplained(): Term;
 }
 
+const STEPS_FOR_SECOND_OPINION = 500_000;
+
 const NONE: Evidence = { status: "none" };
 const STRENGTH: readonly Evidence["status"][] = ["none", "undeclared", "unknown", "unshown", "shown"];
 
@@ -46,7 +48,8 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
   const differs = (place: Spot["place"]): Term => differsAt(place, direction, comparison);
   const claimsOf = (spots: Spot[]): Located[] =>
     spots.map((spot) => ({ place: spot.place, term: spot[direction] ?? terms.never }));
-  const goalFor = (spots: Spot[]): Term => reach(claimsOf(spots), differs, comparison);
+  const goalFor = (spots: Spot[], shortest?: boolean): Term =>
+    reach(claimsOf(spots), differs, comparison, shortest);
   let conventional: Term | undefined;
 
   function witnessFor(build: () => Term): Evidence {
@@ -70,7 +73,8 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
     if (claim === undefined) return NONE;
     const local = ask(engine, () => terms.and([differs(spot.place), claim]));
     if (local.status === "empty") return NONE;
-    const evidence = witnessFor(() => goalFor([spot]));
+    const nearest = witnessFor(() => goalFor([spot], true));
+    const evidence = nearest.status === "none" ? witnessFor(() => goalFor([spot])) : nearest;
     if (evidence.status === "none") {
       return ask(engine, () => goalFor([spot])).status === "empty" ? NONE : { status: "undeclared" };
     }
@@ -89,6 +93,15 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
       }))
     ).filter(({ term }) => term !== terms.never);
     return terms.and([differs(root), terms.not(reach(accounted, differs, comparison))]);
+  }
+
+  function examineRest(): Evidence {
+    const search = (): Evidence =>
+      ask(engine, unexplained).status === "empty" ? NONE : witnessFor(unexplained);
+    if (!comparison.exhaustive) return search();
+    // The edits already account for everything, so this is only a second opinion, and its doubts do not count.
+    const evidence = engine.budget.attempt(STEPS_FOR_SECOND_OPINION, search, NONE);
+    return evidence.status === "unknown" ? NONE : evidence;
   }
 
   function holding({ type, spots }: Edit): Term {
@@ -115,8 +128,9 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
       }
       return best;
     },
-    mayAffect: ({ spots }) => ask(engine, () => goalFor(spots)).status !== "empty",
-    examineRest: () => ask(engine, () => differs(root)).status === "empty" ? NONE : witnessFor(unexplained),
+    mayAffect: ({ spots }) =>
+      [true, false].some((shortest) => ask(engine, () => goalFor(spots, shortest)).status !== "empty"),
+    examineRest,
     affectedBy: ({ spots }) => goalFor(spots),
     unexplained,
   };

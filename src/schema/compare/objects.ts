@@ -32,7 +32,12 @@ function sideOf(shape: Shape, siblings: Form[]): Side {
 export function compareObjects({ place, oldSiblings, newSiblings }: Pair, walk: Walk): void {
   const { terms } = walk.engine;
   const [old, current] = [sideOf(place.before, oldSiblings), sideOf(place.after, newSiblings)];
-  const names = [...new Set([...old.known, ...old.required, ...current.declared, ...current.required])]
+  const named = [old, current].flatMap(({ shape }) =>
+    shape.parts.flatMap(({ rules }) => keysIn(rules.properties))
+  );
+  const names = [
+    ...new Set([...named, ...old.known, ...old.required, ...current.declared, ...current.required]),
+  ]
     .sort();
   for (const name of names) {
     const [wasThere, isThere] = [old, current].map((side) =>
@@ -47,7 +52,8 @@ export function compareObjects({ place, oldSiblings, newSiblings }: Pair, walk: 
       if (old.required.has(name) !== current.required.has(name)) {
         recordRequired(place, name, old, current, walk);
       }
-      if (!wasThere || !isThere) continue;
+      // What only a condition or a sibling form declares is compared there, if anywhere.
+      if ((!wasThere && old.known.has(name)) || (!isThere && current.known.has(name))) continue;
       const [before, after] = [propertyShape(old.shape, name), propertyShape(current.shape, name)];
       walk.visit(
         place,

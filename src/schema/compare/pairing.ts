@@ -62,6 +62,8 @@ export function pairForms(place: Place, olds: Form[], news: Form[], shared: Kind
       Form[],
     ];
     const matches = matchForms(before, after, group, engine);
+    const matched = new Set(matches.flat());
+    const isOneToOne = matched.size === 2 * matches.length;
     for (const [old, current] of matches) {
       const kinds = old.kinds & current.kinds & group & shared;
       const known = pairsOfOld.get(old)?.find((pair) => pair.new === current);
@@ -69,7 +71,7 @@ export function pairForms(place: Place, olds: Form[], news: Form[], shared: Kind
         known.kinds |= kinds;
         continue;
       }
-      const others = group === OBJECT ? matches : [];
+      const others = isOneToOne ? [] : matches;
       const oldSiblings = others.filter(([a, b]) => b === current && a !== old).map(([a]) => a);
       const newSiblings = others.filter(([a, b]) => a === old && b !== current).map(([, b]) => b);
       const selector = terms.and([
@@ -92,7 +94,6 @@ export function pairForms(place: Place, olds: Form[], news: Form[], shared: Kind
       pairing.pairs.push(pair);
       pairsOfOld.get(old)?.push(pair);
     }
-    const matched = new Set(matches.flat());
     for (const form of before) if (!matched.has(form)) pairing.removed.add(form);
     for (const form of after) if (!matched.has(form)) pairing.added.add(form);
   }

@@ -1,8 +1,9 @@
 import { canonicalJson, pointerTo } from "../json.ts";
 import { ARRAY, type Kinds, OBJECT } from "../logic/kinds.ts";
 import { itemsPath } from "../path.ts";
-import { describeUnresolved, loopsBack, type Reference, referencesOf } from "../read/references.ts";
-import { itemShape, prefixLength, type Shape, termOf } from "../shape.ts";
+import type { Reference } from "../read/node.ts";
+import { describeUnresolved, loopsBack, referencesOf } from "../read/references.ts";
+import { itemShape, prefixLength, settledName, type Shape, spellingsOf, termOf } from "../shape.ts";
 import { descendConditions } from "./conditions.ts";
 import { compareConstraints, compareMalformed } from "./constraints.ts";
 import type { Place, Walk } from "./edit.ts";
@@ -13,8 +14,23 @@ import { type Form, formsOf, kindsOfForms, type Pair, pairForms } from "./pairin
 import { compareTypes } from "./types.ts";
 import { compareFreeForm, compareUnions } from "./unions.ts";
 
-/** Names every edit made at one place, and queues the places inside it. */
-export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): void {
+/** Keywords under which it is only approximately known which schema applies to which member. */
+const IRREGULAR: readonly string[] = [
+  "patternProperties",
+  "unevaluatedProperties",
+  "unevaluatedItems",
+  "if",
+  "dependentSchemas",
+  "dependencies",
+  "anyOf",
+  "oneOf",
+];
+
+/**
+ * Names every edit made at one place, and queues the places inside it. Returns whether that is sure to leave no
+ * difference unnamed, which it is when each form has one counterpart and no irregular keyword.
+ */
+export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): boolean {
   const { engine } = walk;
   const { always, never } = engine.terms;
   const [olds, news] = [formsOf(place.before, engine), formsOf(place.after, engine)];
@@ -24,13 +40,13 @@ export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): vo
   const pairing = pairForms(place, olds, news, shared, engine);
   const typeMatters = !objectsOnly || shared === 0;
 
-  if (compareUnresolved(place, olds, news, walk)) return;
+  if (compareUnresolved(place, olds, news, walk)) return true;
   compareNotes(place, olds, news, pairing.pairs, walk);
   // From or to "nothing", or from "anything" to a type, is one edit however many keywords it took.
   const isWholesale = oldKinds !== newKinds && typeMatters &&
     (oldTerm === always || oldTerm === never || newTerm === never);
   if (typeMatters) compareTypes(place, olds, news, isWholesale || newTerm === always, walk);
-  if (isWholesale) return;
+  if (isWholesale) return true;
 
   const judged = newTerm === always && oldKinds !== newKinds && typeMatters
     ? ~0
@@ -40,6 +56,13 @@ export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): vo
   for (const pair of pairing.pairs) {
     if (pair.kinds !== taken) comparePair(pair, pair.kinds & ~judged, walk);
   }
+  const isRegular = ({ shape }: Form): boolean =>
+    spellingsOf(shape, ...IRREGULAR).every(({ part, keyword }) =>
+      shape.settled.has(settledName(part, keyword))
+    );
+  const isOneToOne = (pair: Pair): boolean =>
+    !(pair.kinds & ~judged) || pair.oldSiblings.length + pair.newSiblings.length === 0;
+  return olds.every(isRegular) && news.every(isRegular) && pairing.pairs.every(isOneToOne);
 }
 
 /** `unjudged` are the kinds whose values no edit has yet accounted for. */

@@ -20,12 +20,13 @@ export function differsAt(place: Place, direction: Direction, comparison: Compar
 
 /**
  * The whole values in which one of these statements holds at its place, by whatever way that place is reached.
- * `along` is demanded of every place on the way.
+ * `along` is demanded of every place on the way. With `shortest`, only the first way into each place is taken.
  */
 export function reach(
   targets: readonly Located[],
   along: (place: Place) => Term,
   { engine, root }: Comparison,
+  shortest = false,
 ): Term {
   const { terms } = engine;
   const stops = new Map<Place, { here: Term[]; onward: { to: Place; step: Step }[]; term?: Term }>();
@@ -36,8 +37,9 @@ export function reach(
   };
   for (const { place, term } of targets) stopAt(place).here.push(term);
   for (const to of stops.keys()) {
-    engine.budget.spend(10 * to.entrances.length);
-    for (const { from, step } of to.entrances) stopAt(from).onward.push({ to, step });
+    const entrances = shortest ? to.entrances.slice(0, 1) : to.entrances;
+    engine.budget.spend(10 * entrances.length);
+    for (const { from, step } of entrances) stopAt(from).onward.push({ to, step });
   }
 
   const build = (place: Place): Term => {

@@ -16,6 +16,8 @@ export interface Comparison {
   /** The whole value is known to be an object, whatever the root says. */
   objectsOnly: boolean;
   edits: Edit[];
+  /** Whether every place was so regular that the edits are sure to account for every difference. */
+  exhaustive: boolean;
 }
 
 const STEPS_PER_PLACE = 150;
@@ -53,9 +55,12 @@ export function compareSchemas(
     },
   };
 
-  for (const place of places.values()) comparePlace(place, objectsOnly && place === root, walk);
+  let exhaustive = true;
+  for (const place of places.values()) {
+    if (!comparePlace(place, objectsOnly && place === root, walk)) exhaustive = false;
+  }
   compareUnusedDefinitions(root, before, after, walk);
-  return { engine, before, after, root, objectsOnly, edits: [...edits.values()] };
+  return { engine, before, after, root, objectsOnly, exhaustive, edits: [...edits.values()] };
 }
 
 function sameText(before: Shape, after: Shape): boolean {

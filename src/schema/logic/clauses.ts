@@ -4,6 +4,7 @@ import { child, childList, childMap, itemsOf, keysIn, namesIn, type SchemaNode }
 import { describeUnresolved, referencesOf } from "../read/references.ts";
 import type { Compiler } from "./compiler.ts";
 import { ARRAY, type Kinds, kindsOfType, NUMBER, OBJECT, STRING } from "./kinds.ts";
+import { areTagged } from "./tags.ts";
 import type { Term } from "./term.ts";
 import { unevaluatedItems, unevaluatedProperties } from "./unevaluated.ts";
 
@@ -109,9 +110,11 @@ function structuredClause(keyword: string, value: Json, node: SchemaNode, compil
       return terms.and(listed());
     case "anyOf":
       return terms.or(listed());
-    case "oneOf":
-      // The plain union adds no meaning, but shows the solver the values of a union of constants at once.
-      return terms.and([terms.or(listed()), terms.exactlyOne(listed())]);
+    case "oneOf": {
+      const exempt = areTagged(childList(node, keyword)) ? terms.kinds(OBJECT) : terms.never;
+      // The plain union also shows the solver the values of a union of constants at once.
+      return terms.and([terms.or(listed()), terms.or([exempt, terms.exactlyOne(listed())])]);
+    }
     case "not":
       return terms.not(under(keyword));
     case "if":

@@ -22,6 +22,15 @@ export interface SchemaNode extends Keywords {
   base: string;
   /** The nearest node, itself included, that starts a schema resource; undefined for the root. */
   resource?: SchemaNode;
+  /** Its references, once they have been resolved. */
+  references?: readonly Reference[];
+}
+
+/** A reference, and its target or why it has none. Nothing is ever fetched. */
+export interface Reference {
+  keyword: string;
+  text: string;
+  target: SchemaNode | "dangling" | "remote" | "dynamic";
 }
 
 const UNNAMED_BASE = "schema://unnamed/root";

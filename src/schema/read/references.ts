@@ -1,13 +1,15 @@
 import { isObject, pointerKeys } from "../json.ts";
 import { DEFINITIONS, isSchema, REFERENCES } from "./keywords.ts";
-import { childList, childMap, childrenUnder, descend, idOf, resolveUri, type SchemaNode } from "./node.ts";
-
-/** A reference, and its target or why it has none. Nothing is ever fetched. */
-export interface Reference {
-  keyword: string;
-  text: string;
-  target: SchemaNode | "dangling" | "remote" | "dynamic";
-}
+import {
+  childList,
+  childMap,
+  childrenUnder,
+  descend,
+  idOf,
+  type Reference,
+  resolveUri,
+  type SchemaNode,
+} from "./node.ts";
 
 const NONE: readonly Reference[] = [];
 
@@ -15,7 +17,7 @@ const NONE: readonly Reference[] = [];
 export function referencesOf(node: SchemaNode): readonly Reference[] {
   const { $ref, $dynamicRef, $recursiveRef } = node.rules;
   if ($ref === undefined && $dynamicRef === undefined && $recursiveRef === undefined) return NONE;
-  return REFERENCES.flatMap((keyword) => {
+  return node.references ??= REFERENCES.flatMap((keyword) => {
     const text = node.rules[keyword];
     if (typeof text !== "string") return [];
     const target = resolve(node, text);

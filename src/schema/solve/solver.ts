@@ -7,7 +7,7 @@ import { createRestrict, type Restrict } from "./restrict.ts";
 import { search } from "./search.ts";
 
 /** Values nested deeper than this are not looked for. */
-const MAX_VALUE_DEPTH = 150;
+const MAX_VALUE_DEPTH = 300;
 
 /** The one decision procedure: finds a value that fits a term, or proves that there is none. */
 export class Solver {
