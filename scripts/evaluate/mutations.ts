@@ -46,7 +46,8 @@ export function scoreMutations(schemas: readonly JsonObject[], rounds: number, r
     quiet: createFigure("harmless edits that raise no alarm", 0),
     silent: createFigure("respellings that give no finding", 0),
     worded: createFigure("changed descriptions and defaults that give a warning", 0),
-    single: createFigure("single edits that give one finding", 0),
+    // A few edits have two true effects, as when dropping a tag also makes the forms of a `oneOf` overlap.
+    single: createFigure("single edits that give one finding", 0.005),
   };
   // Most real schemas are flat, so picking by size is what brings unions and `$ref`s in.
   const pool = schemas.flatMap((schema) => reachablePlaces(schema).map(() => schema));
