@@ -1,7 +1,7 @@
 // Runs the project's pinned Bun with the given arguments, first installing whatever is missing.
 // Every npm script starts here, so this file may rely on nothing but Node 20 and npm.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
@@ -28,6 +28,16 @@ function findBun() {
     .find((path) => existsSync(path) && statSync(path).size > 1_000_000);
 }
 
+/** If npm skipped Deno's install script, `.bin/deno` leads to a wrapper that passes no signal on. */
+function linkDeno() {
+  const [link, scope] = [join(modules, ".bin", "deno"), join(modules, "@deno")];
+  if (!existsSync(link) || !existsSync(scope) || !realpathSync(link).endsWith("bin.cjs")) return;
+  const [build] = readdirSync(scope);
+  if (!build) return;
+  rmSync(link);
+  symlinkSync(join("..", "@deno", build, "deno"), link);
+}
+
 function install() {
   console.error("Installing dependencies from package-lock.json...");
   // The flags undo what `npm install -g`, `npm pack --dry-run` or NODE_ENV pass down through the environment.
@@ -44,6 +54,7 @@ function install() {
 // `npm install` runs `prepare`, which comes back here: the outer call does the work.
 if (process.env.MCP_DIFF_INSTALLING) process.exit(0);
 if (!matchesLock() || !findBun()) install();
+linkDeno();
 
 const bun = findBun();
 if (!bun) {
