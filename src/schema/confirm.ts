@@ -31,7 +31,7 @@ export function confirm(root: SchemaNode, value: Json, budget: Budget): Truth {
     },
   });
   try {
-    return validate(value, link(root) as Schema, "2020-12", lookup, false).valid;
+    return validate(value, prepare(root, strings) as Schema, "2020-12", lookup, false).valid;
   } catch (error) {
     if (error instanceof OutOfSteps) throw error;
     // Ours, or the validator's own: it cannot spell a name that holds a lone surrogate.
@@ -40,7 +40,10 @@ export function confirm(root: SchemaNode, value: Json, budget: Budget): Truth {
 }
 
 function link(node: SchemaNode | undefined): JsonObject {
-  return { $ref: node?.pointer };
+  // A schema that holds only a type, an enum and the like can do no harm, and most are such.
+  const isFlat = node !== undefined && isObject(node.source) && Object.keys(node.malformed).length === 0 &&
+    Object.keys(node.rules).every((keyword) => !/schema|string/.test(formOf(keyword) ?? ""));
+  return isFlat ? node.rules : { $ref: node?.pointer };
 }
 
 function prepare(node: SchemaNode | undefined, strings: Set<string>): Json {
@@ -54,8 +57,10 @@ function prepare(node: SchemaNode | undefined, strings: Set<string>): Json {
     if (keyword === "pattern") schema.pattern = literalPattern(String(value), strings, 0);
     else if (keyword === "properties") {
       // Those that the value does not hold make no difference, and there are often many.
-      const held = Object.keys(value as JsonObject).filter((name) => strings.has(name));
-      schema.properties = Object.fromEntries(held.map((name) => [name, link(descend(node, keyword, name))]));
+      const held: JsonObject = schema.properties = Object.create(null);
+      for (const name of strings) {
+        if (Object.hasOwn(value as JsonObject, name)) held[name] = link(descend(node, keyword, name));
+      }
     } else if (!form.includes("schema")) schema[keyword] = value;
     else if (Array.isArray(value)) schema[keyword] = childList(node, keyword).map(link);
     else if (!form.startsWith("map")) schema[keyword] = link(descend(node, keyword));

@@ -1,10 +1,10 @@
 import { ask, createEngine, type Engine } from "./engine.ts";
 import { STEPS_PER_QUESTION } from "./budget.ts";
-import { entriesOf, type Json, pointerTo } from "./json.ts";
+import { entriesOf, isObject, type Json, pointerTo } from "./json.ts";
 import { holds } from "./logic/holds.ts";
 import { itemsPath, type Path, propertyPath } from "./path.ts";
 import { isValidPattern } from "./pattern/index.ts";
-import { describeForm, formOf } from "./read/keywords.ts";
+import { DEFINITIONS, describeForm, formOf, hasForm } from "./read/keywords.ts";
 import { childMap, childrenUnder, keysIn, namesIn, readSchema, type SchemaNode } from "./read/node.ts";
 import { definitionsOf, describeUnresolved, loopsBack, referencesOf, targetsOf } from "./read/references.ts";
 import { declaredNames, propertyShape, shapeOf } from "./shape.ts";
@@ -47,6 +47,7 @@ const IN_PLACE: readonly string[] = [
 
 /** The problems that reading a schema shows, with no reasoning. */
 export function structuralProblems(schema: unknown): SchemaProblem[] {
+  if (isPlainlySound(schema)) return [];
   return [...usesIn(readSchema(schema, {}))].flatMap(([node, { path }]) => unreadable(node, path));
 }
 
@@ -62,6 +63,21 @@ export function inspectSchema(schema: unknown): SchemaProblem[] {
       [node, use],
     ) => [...undeclaredRequired(node, use), ...invalidDefault(node, use, engine)]),
   ];
+}
+
+/** Most schemas use a few well-formed keywords, which a glance can tell without reading them into nodes. */
+function isPlainlySound(schema: unknown): boolean {
+  if (!isObject(schema)) return typeof schema === "boolean";
+  for (const keyword in schema) {
+    const value = schema[keyword] ?? null;
+    const form = formOf(keyword);
+    if (form === undefined ? DEFINITIONS.includes(keyword) : !hasForm(value, form)) return false;
+    if (form === "string" || keyword === "patternProperties") return false;
+    if (form === "map of schemas" || (Array.isArray(value) && form?.includes("schema"))) {
+      if (!Object.values(value ?? {}).every(isPlainlySound)) return false;
+    } else if (form?.includes("schema") && (form.startsWith("map") || !isPlainlySound(value))) return false;
+  }
+  return true;
 }
 
 function usesIn(root: SchemaNode): Map<SchemaNode, Use> {

@@ -19,7 +19,12 @@ export function own(object: JsonObject, key: string): Json | undefined {
 
 /** An object's members, less those set to `undefined`, which JSON cannot hold. */
 export function entriesOf(object: JsonObject): [string, Json][] {
-  return Object.entries(object).filter((entry): entry is [string, Json] => entry[1] !== undefined);
+  const entries: [string, Json][] = [];
+  for (const key of Object.keys(object)) {
+    const value = object[key];
+    if (value !== undefined) entries.push([key, value]);
+  }
+  return entries;
 }
 
 /** Deep equality. The order of keys does not count; the order of array items does. */

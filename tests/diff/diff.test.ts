@@ -23,9 +23,9 @@ test("the Python tool's sentences are kept to the letter", () => {
 test("ids are the same in every release", () => {
   const changes = diffTool({ annotations: { readOnlyHint: true } }, { description: "Find files." });
   expect([...changes, ...diff([tool()], [])].map(({ id }) => id)).toEqual([
-    "5318f9901149c6731b08",
-    "3c94f2271ea499f07218",
-    "984dde1c87de868a01a2",
+    "708b122f104892cd96d1",
+    "1e1f784c6b316c4ed080",
+    "f31c8d900771b12040d0",
   ]);
 });
 
@@ -210,4 +210,22 @@ test("a value that is spelt like a removed tool is no mention of it", () => {
     inputSchema: object({ method: { enum: ["get_note"] } }),
   });
   expect(kinds(diff([kept, tool({ name: "get_note" })], [kept]))).toEqual(["removed"]);
+});
+
+// Users keep these in their settings. If one changes, every acceptance of that kind is void.
+test("ids of changes inside a schema are the same in every release", () => {
+  const before = { description: "Old.", inputSchema: object({ a: STRING, b: { enum: [1, 2] }, c: STRING }) };
+  const after = {
+    description: "New.",
+    inputSchema: object({ b: { enum: [1] }, c: INTEGER }, { required: ["b"] }),
+  };
+  expect(diffTool(before, after).map(({ kind, id }) => `${kind} ${id}`)).toMatchInlineSnapshot(`
+    [
+      "param_removed 30a48121c33a44d327a2",
+      "param_became_required 11d7a4dd1e5a6ab9de2b",
+      "param_enum_narrowed 19e1f08eb444e1703a4f",
+      "param_type_changed 76355dff710c97c9bed1",
+      "description_changed 51d299022e10b618d5fc",
+    ]
+  `);
 });

@@ -80,7 +80,7 @@ export function judgeInPieces(versions: Versions, memory: Memory): Judgement[] |
       whole.push(judgement);
       continue;
     }
-    const example = structuredClone({ ...others, ...judgement.evidence.example as JsonObject });
+    const example = JSON.parse(JSON.stringify({ ...others, ...judgement.evidence.example as JsonObject }));
     const isTrue = (): boolean =>
       confirm(before, example, budget) === isInput && confirm(after, example, budget) === !isInput;
     if (!budget.attempt(STEPS_PER_QUESTION, isTrue, false)) return undefined;
@@ -121,10 +121,15 @@ function requiredValues(
 ): JsonObject {
   return Object.fromEntries(accepting.required.map((name) => {
     const [schema = true, other = true] = [own(accepting.properties, name), own(rejecting.properties, name)];
-    const key = JSON.stringify([name, schema, other]);
+    // Tools word the same parameter differently, and wording has no say in its value.
+    const key = JSON.stringify([name, undescribed(schema), undescribed(other)]);
     if (!memory.samples.has(key)) {
       memory.samples.set(key, sampleProperty(name, schema, other, READING, budget));
     }
     return [name, memory.samples.get(key) ?? null];
   }));
+}
+
+function undescribed(schema: Json): Json {
+  return isObject(schema) ? { ...schema, description: undefined } : schema;
 }

@@ -117,7 +117,9 @@ export function hasForm(value: Json, form: Form): boolean {
     case "names":
       return isNames(value);
     case "types":
-      return (Array.isArray(value) ? value : [value]).every((name) => TYPE_NAMES.includes(name));
+      return Array.isArray(value)
+        ? value.every((name) => TYPE_NAMES.includes(name))
+        : TYPE_NAMES.includes(value);
     case "count":
       return typeof value === "number" && Number.isInteger(value) && value >= 0;
     case "positive number":

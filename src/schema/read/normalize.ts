@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Json, type JsonObject, own } from "../json.ts";
+import { isObject, type Json, type JsonObject, own } from "../json.ts";
 import { DEFINITIONS, formOf, hasForm, LATER_KEYWORDS } from "./keywords.ts";
 
 /** How a schema is to be read. */
@@ -44,7 +44,9 @@ export function readKeywords(schema: Json, reading: Reading, oldDialect: boolean
     if (typeof schema !== "boolean") keywords.malformed.schema = schema;
     return keywords;
   }
-  for (const [keyword, value] of entriesOf(schema)) {
+  for (const keyword of Object.keys(schema)) {
+    const value = schema[keyword];
+    if (value === undefined) continue;
     // Go and C# write null for a field that was never set.
     if (value === null && keyword !== "const" && keyword !== "default") continue;
     const form = formOf(keyword);
@@ -55,7 +57,8 @@ export function readKeywords(schema: Json, reading: Reading, oldDialect: boolean
     }
   }
   respellNullable(keywords);
-  respellBounds(keywords.rules, reading);
+  respellBound(keywords.rules, "minimum", "exclusiveMinimum", reading);
+  respellBound(keywords.rules, "maximum", "exclusiveMaximum", reading);
   return keywords;
 }
 
@@ -71,20 +74,18 @@ function respellNullable({ rules, notes }: Keywords): void {
   delete notes.nullable;
 }
 
-function respellBounds(rules: JsonObject, reading: Reading): void {
-  const sides = [["minimum", "exclusiveMinimum", -1], ["maximum", "exclusiveMaximum", 1]] as const;
-  for (const [inclusive, exclusive, sign] of sides) {
-    // Draft 04 marks a bound exclusive with a boolean beside it.
-    if (rules[exclusive] === false) delete rules[exclusive];
-    if (rules[exclusive] === true) {
-      delete rules[exclusive];
-      if (rules[inclusive] !== undefined) rules[exclusive] = rules[inclusive];
-      delete rules[inclusive];
-    }
-    if (!reading.dropSafeBounds) continue;
-    for (const keyword of [inclusive, exclusive]) {
-      const bound = rules[keyword];
-      if (typeof bound === "number" && bound * sign >= Number.MAX_SAFE_INTEGER) delete rules[keyword];
-    }
+function respellBound(rules: JsonObject, inclusive: string, exclusive: string, reading: Reading): void {
+  if (rules[inclusive] === undefined && rules[exclusive] === undefined) return;
+  // Draft 04 marks a bound exclusive with a boolean beside it.
+  if (rules[exclusive] === false) delete rules[exclusive];
+  if (rules[exclusive] === true) {
+    delete rules[exclusive];
+    if (rules[inclusive] !== undefined) rules[exclusive] = rules[inclusive];
+    delete rules[inclusive];
+  }
+  const outwards = inclusive === "minimum" ? -1 : 1;
+  for (const keyword of reading.dropSafeBounds ? [inclusive, exclusive] : []) {
+    const bound = rules[keyword];
+    if (typeof bound === "number" && bound * outwards >= Number.MAX_SAFE_INTEGER) delete rules[keyword];
   }
 }

@@ -152,6 +152,9 @@ export function loopsBack(node: SchemaNode, { target }: Reference): boolean {
 /** Whether a reference stands anywhere in a value. */
 export function holdsReference(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return "$ref" in value || "$dynamicRef" in value || "$recursiveRef" in value ||
-    Object.values(value).some(holdsReference);
+  for (const key of Object.keys(value)) {
+    const member = (value as Record<string, unknown>)[key];
+    if (typeof member === "string" ? REFERENCES.includes(key) : holdsReference(member)) return true;
+  }
+  return false;
 }
