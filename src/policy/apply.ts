@@ -23,7 +23,7 @@ export interface PolicyOptions {
  */
 export function applyPolicy(
   changes: readonly Change[],
-  policy: Policy,
+  policy: Policy = {},
   options: PolicyOptions = {},
 ): Change[] {
   const valid = toSettings(policy, "The policy");

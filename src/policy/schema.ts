@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from "../schema/json.ts";
 import { suggest } from "../text/suggest.ts";
 import type { SurfacePart } from "./types.ts";
 
-// A message completes "... must be", but that of an unknown key is the likely one. The descriptions are what editors show.
+// A message completes "... must be", but that of an unknown key is its remedy. The descriptions are what editors show.
 
 const PARTS: readonly SurfacePart[] = [
   "tools",
@@ -20,6 +20,7 @@ const PARTS: readonly SurfacePart[] = [
 const UNSILENCEABLE: Readonly<Record<string, readonly string[]>> = {
   undecided: ["breaking", "warning"],
   server_unreachable: ["breaking"],
+  lockfile_missing: ["breaking"],
 };
 
 /** The schema of `mcp-diff.json`, which both validates it and is published for editors. */
@@ -117,8 +118,11 @@ function text(): v.GenericSchema<string> {
 }
 
 function oneOf(words: readonly string[], why: string = ""): v.GenericSchema {
-  const choices = words.map((word) => `"${word}"`).join(", ").replace(/, (?=[^,]*$)/, " or ");
-  return v.picklist(words, choices + why);
+  return v.picklist(words, () => eitherOf(words) + why);
+}
+
+function eitherOf(words: readonly string[]): string {
+  return words.map((word) => `"${word}"`).join(", ").replace(/, (?=[^,]*$)/, " or ");
 }
 
 function list(item: v.GenericSchema): v.GenericSchema {
@@ -134,9 +138,15 @@ function map(value: v.GenericSchema): v.GenericSchema {
 
 /** `applies` keeps the other objects of a union from adding their complaints. */
 function object(entries: v.ObjectEntries, applies?: (input: JsonObject) => boolean): v.GenericSchema {
-  const likelyKey = (issue: v.StrictObjectIssue): string =>
-    suggest(String(issue.input), Object.keys(entries)) ?? "";
-  return v.pipe(anObject(applies), v.strictObject(entries, likelyKey));
+  const keys = Object.keys(entries);
+  const remedy = (issue: v.StrictObjectIssue): string => {
+    const likely = suggest(String(issue.input), keys);
+    if (likely !== undefined) return `Did you mean "${likely}"?`;
+    return keys.every((key) => key in RULES)
+      ? "`mcp-diff rules` lists them."
+      : `Remove it, or use ${eitherOf(keys)}.`;
+  };
+  return v.pipe(anObject(applies), v.strictObject(entries, remedy));
 }
 
 /** To valibot, an array is an object as well. */

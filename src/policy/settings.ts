@@ -4,6 +4,7 @@ import { entriesOf, isObject, type Json } from "../schema/json.ts";
 import { parseJsonText } from "../snapshot/json-text.ts";
 import { toPlainJson } from "../snapshot/plain.ts";
 import { quoted } from "../text/escape.ts";
+import { howToWrite, keyMeantBy } from "./guidance.ts";
 import { acceptanceSchema, settingsSchema } from "./schema.ts";
 import type { Acceptance, Settings } from "./types.ts";
 
@@ -76,17 +77,18 @@ function describe(problem: Problem, name: string): McpDiffError {
   const found = issue.type === "picklist" && typeof issue.input === "string"
     ? ` is ${quoted(issue.input)} but`
     : "";
-  return invalid(`${name} is invalid: ${path}${found} must be ${issue.message}.`, "Correct that value.");
+  return invalid(`${name} is invalid: ${path}${found} must be ${issue.message}.`, howToWrite(keys[0]));
 }
 
 function unknownKey({ keys, issue }: Problem, name: string): McpDiffError {
   const key = quoted(String(keys.at(-1)));
-  const likely = issue.message === "" ? undefined : `Did you mean "${issue.message}"?`;
-  if (keys[0] === "rules") {
-    return invalid(`${name} names an unknown rule, ${key}.`, likely ?? "`mcp-diff rules` lists them.");
+  if (keys[0] === "rules") return invalid(`${name} names an unknown rule, ${key}.`, issue.message);
+  const meant = keys.length === 1 ? keyMeantBy(String(keys[0])) : undefined;
+  if (meant !== undefined) {
+    return invalid(`${name} has an unknown key, ${key}.`, `Did you mean "${meant}"? ${howToWrite(meant)}`);
   }
   const place = keys.length === 1 ? "" : ` in ${pathOf(keys.slice(0, -1))}`;
-  return invalid(`${name} has an unknown key${place}, ${key}.`, likely ?? "Remove it, or upgrade mcp-diff.");
+  return invalid(`${name} has an unknown key${place}, ${key}.`, issue.message);
 }
 
 function pathOf(keys: unknown[]): string {

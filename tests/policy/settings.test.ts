@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { SCHEMA_FILE, settingsSchemaText } from "../../scripts/settings-schema.ts";
 import { McpDiffError } from "../../src/errors.ts";
 import { applyPolicy } from "../../src/policy/apply.ts";
+import { EXAMPLES } from "../../src/policy/guidance.ts";
 import { parseSettings } from "../../src/policy/settings.ts";
 import { matchesGlob } from "../../src/text/glob.ts";
 import { suggest } from "../../src/text/suggest.ts";
@@ -27,6 +28,7 @@ describe("valid settings", () => {
   test.each([
     JSON.parse(COMMITTED),
     {},
+    ...Object.entries(EXAMPLES).map(([key, example]) => ({ [key]: JSON.parse(example) })),
     { server: "node server.mjs" },
     { server: ["node", "my server.mjs", ""] },
     { server: { command: "node", args: ["s.mjs"], env: { A: "" }, cwd: "app" } },
@@ -46,7 +48,10 @@ describe("invalid settings", () => {
   test.each([
     [{ fail_on: "info" }, 'unknown key, "fail_on". Did you mean "failOn"?'],
     [{ accept: [] }, 'Did you mean "accepted"?'],
-    [{ colour: true }, 'unknown key, "colour". Remove it'],
+    [{ colour: true }, 'unknown key, "colour". Remove it, or use "$schema", "server",'],
+    [{ severity: { removed: "info" } }, 'Did you mean "rules"? Write it as in "rules": {'],
+    [{ ignore: { resources: true } }, 'Remove it, or use "tools" or "parts".'],
+    [{ rules: { lockfile_missing: "off" } }, "may never look clean"],
     [{ rules: { param_remvoed: "info" } }, 'unknown rule, "param_remvoed". Did you mean "param_removed"?'],
     [{ rules: { constructor: "info" } }, 'unknown rule, "constructor". `mcp-diff rules` lists them.'],
     [
@@ -65,7 +70,7 @@ describe("invalid settings", () => {
     [{ server: 3 }, '"server" must be a string, a list of words, or an object'],
     [{ server: "a", servers: "b" }, 'has both "server" and "servers"'],
     [{ timeout: 0 }, '"timeout" must be more than 0'],
-    [{ ignore: ["debug_*"] }, '"ignore" must be an object'],
+    [{ ignore: ["debug_*"] }, '"ignore" must be an object. Write it as in "ignore": { "tools": ['],
     [{ ignore: { parts: ["resource"] } }, '"ignore.parts[0]" is "resource" but must be'],
     [{ uses: "search" }, '"uses" must be a list of names'],
     [{ uses: { notes: "search" } }, '"uses.notes" must be a list'],
