@@ -20,21 +20,26 @@ export function entriesIn(record: string): Entry[] {
 
 function entryOf(message: Json): Entry {
   if (!isObject(message)) return "unreadable";
-  if (message.method === "tools/call") return callOf(message.params) ?? "unreadable";
-  if (message.method !== undefined || message.jsonrpc !== undefined || message.name === undefined) {
-    return "other";
-  }
-  // The arguments may be under some other key, and taking the call for one without any would clear it unseen.
-  const elsewhere = message.arguments === undefined &&
-    Object.keys(message).some((key) => key !== "_meta" && isObject(message[key]));
-  return (elsewhere ? undefined : callOf(message)) ?? "unreadable";
+  const { method, jsonrpc, name, params } = message;
+  if (method === "tools/call") return callOf(params ?? message) ?? "unreadable";
+  // Loggers put a `method` of their own, such as `POST`, beside the call. Those of MCP have a slash.
+  const isOtherMethod = typeof method === "string" && method.includes("/");
+  if (name === undefined || jsonrpc !== undefined || isOtherMethod) return "other";
+  return callOf(message) ?? "unreadable";
 }
 
 function callOf(params: Json | undefined): Call | undefined {
   if (!isObject(params) || typeof params.name !== "string") return undefined;
+  // The arguments may be under some other key, and taking the call for one without any would clear it unseen.
+  const isOther = (key: string): boolean => !["_meta", "task"].includes(key) && holdsObject(params[key]);
+  if (params.arguments === undefined && Object.keys(params).some(isOther)) return undefined;
   const given = params.arguments ?? {};
   // Models' APIs log the arguments as JSON inside a string.
   return { name: params.name, arguments: typeof given === "string" ? parsed(given) ?? given : given };
+}
+
+function holdsObject(value: Json | undefined): boolean {
+  return isObject(value) || (typeof value === "string" && value.startsWith("{"));
 }
 
 function parsed(text: string): Json | undefined {

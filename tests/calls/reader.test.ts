@@ -61,7 +61,13 @@ test("requests are calls, and other messages are skipped", () => {
 
 test("a record that may keep its arguments elsewhere is not taken for a call without any", () => {
   expect(read('{"name": "a", "input": {"q": 1}}')).toEqual([[1, "unreadable"]]);
+  expect(read(JSON.stringify({ name: "a", args: '{"q": 1}' }))).toEqual([[1, "unreadable"]]);
 });
+
+test.each([["POST", call("a")], ["tools/call", call("a")], ["prompts/get", "other"]])(
+  "a call's fields beside the method %s are read as %j",
+  (method, entry) => expect(read(JSON.stringify({ method, ...call("a") }))).toEqual([[1, entry]]),
+);
 
 test.each([
   ["a log line", `[info] started\n${A}\n`, 1, 2],
