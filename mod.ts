@@ -25,8 +25,8 @@ export type {
   Transport,
   TransportServer,
 } from "./src/capture/server.ts";
+export { snapshot } from "./src/capture/snapshot.ts";
 export { assertCompatible, type AssertOptions } from "./src/commands/assert.ts";
-export { snapshot } from "./src/commands/lazy-snapshot.ts";
 export type { Change, Subject } from "./src/diff/change.ts";
 export { diff, type DiffOptions } from "./src/diff/diff.ts";
 export type { Severity } from "./src/diff/rules/rule.ts";

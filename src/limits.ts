@@ -1,4 +1,4 @@
-/** The largest file, or single message from a server, that is read. */
+/** The largest file, and the most that one server may send in all. */
 export const MAX_BYTES = 128 * 1024 * 1024;
 
 /** The deepest nesting of arrays and objects in a file or a message. */
@@ -6,6 +6,12 @@ export const MAX_DEPTH = 512;
 
 /** The most pages that one list may take. */
 export const MAX_PAGES = 10_000;
+
+/** The most JSON values that one server may send. Bytes alone do not bound memory: `{},` grows twentyfold. */
+export const MAX_SERVER_VALUES = 4_000_000;
+
+/** The most requests of its own that one server may make. */
+export const MAX_SERVER_REQUESTS = 1_000;
 
 /** The most findings that one schema of one tool may give. */
 export const MAX_FINDINGS_PER_SCHEMA = 1_000;

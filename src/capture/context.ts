@@ -5,6 +5,12 @@ import { maskerFor } from "./secrets/collect.ts";
 import type { Masker } from "./secrets/masker.ts";
 import type { Server, SnapshotOptions } from "./server.ts";
 
+/** The options of a snapshot, with those that only the commands set. */
+export interface CaptureOptions extends SnapshotOptions {
+  /** Set when the caller lints the listing, which names each odd tool's fault. No warning of those is then given. */
+  linted?: boolean;
+}
+
 /** What the parts of one snapshot share. */
 export interface Context {
   /** The server's command line or URL, safe to put in a message. */
@@ -16,6 +22,7 @@ export interface Context {
   /** Logs outside text behind a prefix of ours. Absent when nobody listens. */
   log?: (prefix: string, text: string) => void;
   warn(message: string): void;
+  linted: boolean;
 }
 
 const LOG_LINE_LENGTH = 2_000;
@@ -25,7 +32,7 @@ const MAX_LOG_LINES = 50_000;
 const SECRET_MARGIN = 8_192;
 
 /** The context of one snapshot of a server. */
-export function createContext(server: Server, { onLog, onWarning }: SnapshotOptions): Context {
+export function createContext(server: Server, { onLog, onWarning, linted = false }: CaptureOptions): Context {
   const masker = maskerFor(server);
   const quote = (text: string, length = 300): string => {
     // Masked again after `reveal`, which spells out text that was hidden.
@@ -49,6 +56,7 @@ export function createContext(server: Server, { onLog, onWarning }: SnapshotOpti
     quote,
     log: onLog && log,
     warn: (message) => onWarning?.(message),
+    linted,
   };
   return context;
 }

@@ -1,4 +1,3 @@
-import process from "node:process";
 import { McpDiffError } from "../errors.ts";
 import type { HttpServer, OAuthCredentials, Server, StdioServer } from "./server.ts";
 import { expandCredentials } from "./template.ts";

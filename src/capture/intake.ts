@@ -1,9 +1,6 @@
 import { McpDiffError } from "../errors.ts";
-import { MAX_BYTES, MAX_DEPTH } from "../limits.ts";
+import { MAX_BYTES, MAX_DEPTH, MAX_SERVER_VALUES } from "../limits.ts";
 import type { Json } from "../schema/json.ts";
-
-/** Bytes alone do not bound memory: `{},` takes twenty times its length once parsed. */
-const MAX_SERVER_VALUES = 4_000_000;
 
 /** Keeps the total that one server sends within the limits. Both methods throw once it is past them. */
 export interface Intake {

@@ -1,6 +1,7 @@
 import { McpDiffError } from "../errors.ts";
 import type { Snapshot } from "../snapshot/types.ts";
-import { type Context, createContext } from "./context.ts";
+import { checkedServer, checkTimeout } from "./check.ts";
+import { type CaptureOptions, type Context, createContext } from "./context.ts";
 import { describeServer } from "./describe.ts";
 import { type Connection, messageOf, type Receiver } from "./protocol/connection.ts";
 import { isStateless, openSession, type Session } from "./protocol/handshake.ts";
@@ -16,24 +17,6 @@ async function connect(context: Context, server: Server, receiver: Receiver): Pr
   if ("transport" in server) return connectSupplied(context, server.transport, receiver);
   if ("url" in server) return (await import("./http/connect.ts")).connectHttp(context, server, receiver);
   return (await import("./stdio/connect.ts")).connectStdio(context, server, receiver);
-}
-
-function checkArguments(server: Server, timeout: number): void {
-  const ways = ["command", "url", "transport"].filter((way) => way in Object(server));
-  if (ways.length !== 1) {
-    throw new McpDiffError(
-      "USAGE_ERROR",
-      "A server needs exactly one of command, url and transport.",
-      'Pass, for example, { command: "node", args: ["server.js"] }.',
-    );
-  }
-  if (!(timeout > 0)) {
-    throw new McpDiffError(
-      "USAGE_ERROR",
-      `The timeout is ${timeout}.`,
-      "Give a number of seconds above zero.",
-    );
-  }
 }
 
 function cancelled(): McpDiffError {
@@ -96,8 +79,7 @@ async function listOnce(
 
 /**
  * Lists a server's whole surface: tools, prompts, resources, templates, capabilities and instructions. It never
- * calls a tool, and a process that it started is gone when it settles. It rejects with an `McpDiffError` rather
- * than return part of a list.
+ * calls a tool, and a process that it started is gone when it settles.
  *
  * ```ts
  * import { snapshot } from "@mcp-diff/mcp-diff";
@@ -105,10 +87,17 @@ async function listOnce(
  * const { tools } = await snapshot({ command: "node", args: ["examples/notes-v1.mjs"] });
  * console.log(tools.map((tool) => tool.name));
  * ```
+ *
+ * @throws {McpDiffError} When the server cannot be reached, or a list cannot be completed.
  */
 export async function snapshot(server: Server, options: SnapshotOptions = {}): Promise<Snapshot> {
+  checkTimeout(options.timeout);
+  return await capture(checkedServer(server), options);
+}
+
+/** `snapshot`, for a server and options that are known to be well formed. */
+export async function capture(server: Server, options: CaptureOptions): Promise<Snapshot> {
   const seconds = options.timeout ?? DEFAULT_TIMEOUT_SECONDS;
-  checkArguments(server, seconds);
   const context = createContext(server, options);
   const limit = { seconds, endsAt: Date.now() + seconds * 1000 };
   let surface = await listOnce(context, server, options, limit);

@@ -1,4 +1,3 @@
-import process from "node:process";
 import { McpDiffError } from "../errors.ts";
 import { reveal } from "../text/hidden.ts";
 

@@ -1,14 +1,15 @@
 import type { Server, SnapshotOptions } from "../capture/server.ts";
+import { snapshot } from "../capture/snapshot.ts";
 import type { Change } from "../diff/change.ts";
 import { type FailOn, verdictOf } from "../diff/verdict.ts";
 import { McpDiffError } from "../errors.ts";
 import { formatText } from "../format/text.ts";
+import { toSettings } from "../policy/settings.ts";
 import type { Policy } from "../policy/types.ts";
-import { toSnapshot } from "../snapshot/parse.ts";
+import { parseSnapshot, toSnapshot } from "../snapshot/parse.ts";
 import type { Snapshot, Tool } from "../snapshot/types.ts";
 import { acceptCommand } from "./findings/accept-command.ts";
 import { compare, judge } from "./findings/compare.ts";
-import { snapshot } from "./lazy-snapshot.ts";
 import type { Project } from "./settings.ts";
 
 /** Options of `assertCompatible`. */
@@ -22,8 +23,8 @@ export interface AssertOptions extends SnapshotOptions {
 }
 
 /**
- * `mcp-diff check` for a unit test. `lockfile` is a path, `REF:path`, a `file:` URL or a surface in memory. It
- * resolves to the findings when the check passes.
+ * `mcp-diff check` for a unit test. `lockfile` is a path, `REF:path`, a `file:` URL, or a surface in memory or
+ * as text. It resolves to the findings when the check passes.
  *
  * ```ts
  * import { assertCompatible, snapshot } from "@mcp-diff/mcp-diff";
@@ -40,9 +41,11 @@ export async function assertCompatible(
   lockfile: string | URL | Snapshot | readonly Tool[],
   options: AssertOptions = {},
 ): Promise<Change[]> {
+  // A word that is no severity would let every break pass.
+  toSettings({ failOn: options.failOn }, "The options object");
   const project: Project = options.policy === undefined
     ? await (await import("./settings.ts")).loadProject(options.config)
-    : { settings: options.policy, folder: "." };
+    : { settings: toSettings(options.policy, "The policy"), folder: "." };
   const before = await baselineOf(lockfile, project);
   const after = await snapshot(server, {
     ...options,
@@ -74,6 +77,7 @@ async function baselineOf(
     return toSnapshot(lockfile, { name: "The lockfile" });
   }
   const written = String(lockfile);
+  if (/^\s*[{[]\s*["{\]]|\n/.test(written)) return parseSnapshot(written, { name: "The lockfile" });
   const source = written.startsWith("file://") ? (await import("node:url")).fileURLToPath(written) : written;
   return (await (await import("./sources/source.ts")).readBaseline(source, {}, project)).snapshot;
 }

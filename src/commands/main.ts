@@ -1,4 +1,4 @@
-// `process` is the global throughout the commands: importing it opens all three standard streams, which is slow.
+// `process` is the global here and in capture: importing it opens all three standard streams, which is slow.
 import { McpDiffError } from "../errors.ts";
 
 /** A command-line interface. */

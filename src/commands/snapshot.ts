@@ -46,7 +46,7 @@ export async function run(words: string[], flags: SnapshotFlags): Promise<number
   if ("configured" in selection) return await runEach(selection.configured, flags, project);
   const path = flags.output ?? workingPathOf(lockfileOf(project));
   const existing = toStdout ? {} : prepare(path, flags);
-  const current = await createLister(flags, project)(selection.server, eraOf(existing));
+  const current = await createLister(flags, project, { linted: true })(selection.server, eraOf(existing));
   if (!toStdout) return conclude({ path, existing, current }, flags, project);
   warnOfProblems(current, project);
   print("stdout", stringifySnapshot(current));
@@ -66,7 +66,7 @@ async function runEach(entries: ConfiguredServer[], flags: SnapshotFlags, projec
   } catch (error) {
     throw writeError(folder, error);
   }
-  const list = createLister(flags, project);
+  const list = createLister(flags, project, { linted: true });
   const codes = await forEachServer(entries, async (entry) => {
     const path = join(folder, entry.fileName);
     const existing = prepare(path, flags);

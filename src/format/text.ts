@@ -10,11 +10,16 @@ import { bodyOf, headlineOf, noteLines, verdictLine } from "./parts/plain.ts";
 export function formatText(changes: readonly Change[], options: FormatOptions = {}): string {
   const paint = painter(options.color);
   const outcome = outcomeOf(changes, options);
-  const entries = entriesOf(changes, options.failOn).flatMap((entry) => [
+  const closing = [...noteLines(outcome, paint), verdictLine(outcome, paint), outcome.tally ?? []].flat();
+  return formatEntries(changes, options) + withoutCommands(`${closing.join("\n")}\n`);
+}
+
+/** The entries of `formatText` and the blank line after them, without a verdict. Empty when none is shown. */
+export function formatEntries(changes: readonly Change[], options: FormatOptions): string {
+  const paint = painter(options.color);
+  const lines = entriesOf(changes, options.failOn).flatMap((entry) => [
     headlineOf(entry, paint),
     ...bodyOf(entry, options).map((line) => `  ${line}`),
   ]);
-  const closing = [...noteLines(outcome, paint), verdictLine(outcome, paint)];
-  const lines = outcome.tally === undefined ? closing : [...entries, "", ...closing, outcome.tally];
-  return withoutCommands(`${lines.join("\n")}\n`);
+  return lines.length === 0 ? "" : withoutCommands(`${lines.join("\n")}\n\n`);
 }

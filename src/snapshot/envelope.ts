@@ -2,6 +2,8 @@ import { McpDiffError } from "../errors.ts";
 import { isObject, type Json, type JsonObject } from "../schema/json.ts";
 import { quoted } from "../text/escape.ts";
 
+type Warn = (message: string) => void;
+
 /** Whether a value is a JSON-RPC message, or a reply that lost its `jsonrpc` key. */
 export function isMessage(value: unknown): value is JsonObject {
   if (!isObject(value) || value.tools !== undefined || value.name !== undefined) return false;
@@ -9,29 +11,29 @@ export function isMessage(value: unknown): value is JsonObject {
 }
 
 /** The object that holds the lists, out of any shape of source. Other values are returned as they are. */
-export function unwrap(value: unknown, name: string): unknown {
+export function unwrap(value: unknown, name: string, warn?: Warn): unknown {
   if (Array.isArray(value)) {
-    return value.length > 0 && value.every(isMessage) ? listingOf(value, name) : { tools: value };
+    return value.length > 0 && value.every(isMessage) ? listingOf(value, name, warn) : { tools: value };
   }
-  if (isMessage(value)) return listingOf([value], name);
+  if (isMessage(value)) return listingOf([value], name, warn);
   if (!isObject(value)) return value;
   if (value.tools === undefined && (value.inputSchema ?? value.input_schema) !== undefined) {
     return { tools: [value] };
   }
-  if (hasNextPage(value)) throw incomplete(name);
+  checkEnd(value, name, warn);
   return value;
 }
 
 /** The tools in a saved exchange. Requests, notifications and replies to other methods are passed over. */
-function listingOf(messages: JsonObject[], name: string): JsonObject {
+function listingOf(messages: JsonObject[], name: string, warn?: Warn): JsonObject {
   const pages = messages.map((message) => message.result).filter(isObject).filter((result) =>
     result.tools != null
   );
   const last = pages.at(-1);
   if (last === undefined) throw noListing(messages, name);
-  if (hasNextPage(last)) throw incomplete(name);
+  checkEnd(last, name, warn);
   if (pages.length === 1) return last;
-  if (!pages.slice(0, -1).every(hasNextPage)) {
+  if (pages.slice(0, -1).some((page) => cursorOf(page) === undefined || cursorOf(page) === cursorOf(last))) {
     throw new McpDiffError(
       "INVALID_FORMAT",
       `${name} holds more than one complete tools/list reply.`,
@@ -41,12 +43,18 @@ function listingOf(messages: JsonObject[], name: string): JsonObject {
   return { tools: pages.flatMap(({ tools = null }): Json[] => Array.isArray(tools) ? tools : [tools]) };
 }
 
-function hasNextPage(result: JsonObject): boolean {
-  return (result.nextCursor ?? result.next_cursor) != null;
+function cursorOf(result: JsonObject): Json | undefined {
+  return result.nextCursor ?? result.next_cursor ?? undefined;
 }
 
-function incomplete(name: string): McpDiffError {
-  return new McpDiffError(
+/** Refuses a last page that has another after it. The protocol makes `""` a cursor, but servers mean "no more" by it. */
+function checkEnd(page: JsonObject, name: string, warn?: Warn): void {
+  const cursor = cursorOf(page);
+  if (cursor === undefined) return;
+  if (cursor === "") {
+    return warn?.(`${name} has an empty "nextCursor", which is taken for the end of the list.`);
+  }
+  throw new McpDiffError(
     "INVALID_FORMAT",
     `${name} is incomplete: its "nextCursor" says that the list has another page.`,
     'Run `mcp-diff snapshot`, which reads every page. If the list is whole, delete "nextCursor".',

@@ -14,6 +14,8 @@ import { assertMcpTools, assertSurface, isLockfile, LOCKFILE_VERSION, notASurfac
 export interface ParseOptions {
   /** What error messages call the source, such as its path. */
   name?: string;
+  /** Told, in one sentence, of anything doubtful that did not stop the reading. */
+  onWarning?: (message: string) => void;
 }
 
 const UNNAMED = "The source";
@@ -42,12 +44,12 @@ export function parseSnapshot(text: string, options: ParseOptions = {}): Snapsho
 
 /** Checks any shape of source and gives the form that is compared, where `null` fields are absent. */
 export function toSnapshot(value: unknown, options: ParseOptions = {}): Snapshot {
-  return normalise(value, options.name ?? UNNAMED, false);
+  return normalise(value, options, false);
 }
 
 /** As `toSnapshot`, but gives the form that is written: what a server really sent keeps its `null` fields. */
 export function toRecording(value: unknown, options: ParseOptions = {}): Snapshot {
-  return normalise(value, options.name ?? UNNAMED, true);
+  return normalise(value, options, true);
 }
 
 /** Reads a folder that has one tool in each file. Hidden files and prose, such as a README, are passed over. */
@@ -64,8 +66,12 @@ export function snapshotFromToolFiles(
   );
 }
 
-function normalise(value: unknown, name: string, keepSentNulls: boolean): Snapshot {
-  const source = unwrap(value, name);
+function normalise(
+  value: unknown,
+  { name = UNNAMED, onWarning }: ParseOptions,
+  keepSentNulls: boolean,
+): Snapshot {
+  const source = unwrap(value, name, onWarning);
   if (!isObject(source)) throw notASurface(source, name);
   const plain = plainSnapshots.has(source) ? source : toPlainJson(source, name);
   if (!isObject(plain)) throw notASurface(plain, name);

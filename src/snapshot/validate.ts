@@ -7,6 +7,17 @@ import type { Snapshot, Tool } from "./types.ts";
 /** The lockfile format that we read and write. */
 export const LOCKFILE_VERSION = "1";
 
+const TOOL_FIELDS = [
+  "name",
+  "title",
+  "description",
+  "outputSchema",
+  "annotations",
+  "execution",
+  "icons",
+  "_meta",
+];
+
 const SOURCES = "Give a lockfile, an array of tools, or a tools/list result or reply.";
 
 /**
@@ -53,27 +64,33 @@ export function assertSurface(
 }
 
 /**
- * Refuses named things that keep their schemas elsewhere, such as function declarations or a list of servers. Read as
- * odd tools, they would hide every break.
+ * Refuses named things that are no tools, such as function declarations or a list of packages. Read as odd
+ * tools, they would hide every break.
  */
 export function assertMcpTools(tools: readonly Tool[], name: string): void {
   if (tools.some((tool) => tool.inputSchema !== undefined)) return;
-  const key = ["parameters", "schema", "tools"].find((key) =>
+  const holder = ["parameters", "schema", "tools"].find((key) =>
     tools.some((tool) => typeof tool[key] === "object")
   );
+  // One item alone may be a tool that lost its schema and has a field of its own.
+  const shared = Object.keys(tools[1] ?? {}).filter((key) => tools.every((tool) => key in tool));
+  const key = holder ?? shared.find((key) => !TOOL_FIELDS.includes(key));
   if (key === undefined) return;
   throw new McpDiffError(
     "INVALID_TOOL",
-    `${name} does not hold MCP tools: its items have "${key}" and no "inputSchema".`,
+    `${name} does not hold MCP tools: its items have ${quoted(key)} and no "inputSchema".`,
     SOURCES,
   );
 }
 
-/** In a complete surface an absent key means none, but a saved `initialize` result has just not listed anything. */
-function hasNoTools({ capabilities, prompts, resources, resourceTemplates }: JsonObject): boolean {
+/**
+ * In a complete surface an absent key means none. A saved `initialize` result has just not listed anything, and
+ * what has a `name` is a manifest with capabilities of another kind.
+ */
+function hasNoTools({ name, capabilities, prompts, resources, resourceTemplates }: JsonObject): boolean {
   if (!isObject(capabilities)) return false;
   const advertised = capabilities.tools ?? capabilities.prompts ?? capabilities.resources;
-  return (prompts ?? resources ?? resourceTemplates) !== undefined || advertised === undefined;
+  return (prompts ?? resources ?? resourceTemplates) !== undefined || (advertised ?? name) === undefined;
 }
 
 function surfaceSchema(): v.GenericSchema {

@@ -59,6 +59,7 @@ describe.skipIf(process.platform === "win32")("the server's whole process tree i
     ["SIGINT", "Node"],
     ["SIGTERM", "Node"],
     ["SIGHUP", "Node"],
+    ["SIGQUIT", "Node"],
     ["SIGINT", "Bun"],
     ["SIGINT", "Deno"],
   ])("after %s under %s, which still ends the host", async (name, runtime) => {

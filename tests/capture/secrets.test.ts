@@ -11,6 +11,8 @@ const mask = (line) => maskWords(line.split("|")).join("|");
 test.each([
   ["--api-key|abc", "--api-key|***"],
   ["--accessToken=a&b c", "--accessToken=***"],
+  ["--openaikey|abc|--secretvalue|abc|--tokens|a,b", "--openaikey|***|--secretvalue|***|--tokens|***"],
+  ["https://example.com/mcp?authkey=abc&passwords=abc", "https://example.com/mcp?authkey=***&passwords=***"],
   ["-password|-x1", "-password|***"],
   ["env|DB_PASSWORD=a b|node", "env|DB_PASSWORD=***|node"],
   ["docker|-e|GITHUB_PAT=abc|-e|MODE=fast", "docker|-e|GITHUB_PAT=***|-e|MODE=fast"],
@@ -42,7 +44,7 @@ test.each([
 
 test.each([
   "npx|-y|@scope/server@1.2.3|/data",
-  "--max-tokens|4096|--keyboard|us|--monkey=1|--author|ann",
+  "--max-tokens|4096|--keyboard|us|--monkey=1|--author|ann|--secretary|bo",
   "--token-file|/run/token|--auth-url=https://example.com/login",
   "--no-auth|/data|--token|--verbose",
   "https://example.com:8443/@scope/mcp?version=2",
@@ -109,4 +111,9 @@ test("the value of a harmless variable is masked in messages and kept in the lis
   expect((await failureOf({ ...quirky("leak", "crash", "alpha"), masked })).message).toContain(
     "leak crash *** and",
   );
+});
+
+test("a scheme whose token is empty is no secret", () => {
+  const { quote } = createContext({ url: "http://127.0.0.1", headers: { Authorization: "Bearer " } }, {});
+  expect(quote("Bearer realm")).toBe("Bearer realm");
 });

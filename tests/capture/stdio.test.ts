@@ -82,6 +82,41 @@ test("a null list, and no list where none was advertised, are empty", async () =
   expect(names(await snapshot(quirky("unadvertised", "tools-refused")))).toEqual([]);
 });
 
+test("a server that lists nothing is recorded with a warning, but an empty handshake is no server", async () => {
+  expect((await withWarnings(quirky("null-tools"))).warnings).toEqual([
+    expect.stringContaining("lists no tool"),
+  ]);
+  expect((await failureOf(quirky("empty-handshake", "no-tools-array"))).message).toContain(
+    "no protocolVersion",
+  );
+});
+
+test("an empty cursor that fails for no stated reason ends the list with a warning", async () => {
+  const { surface, warnings } = await withWarnings(quirky("empty-cursor-fails"));
+  expect([names(surface), warnings]).toEqual([["alpha", "beta"], [expect.stringContaining("Oops")]]);
+  expect((await withWarnings(quirky("empty-cursor-refused"))).warnings).toEqual([]);
+});
+
+test.each([
+  [{ command: undefined }, "exactly one of"],
+  [{ command: "node", args: "server.js" }, '"args" must be an array'],
+  [{ command: "node", env: { PORT: 80 } }, '"env.PORT" must be a string'],
+  [{ url: "http://127.0.0.1:1", headers: { Authorization: undefined } }, '"headers.Authorization" must be'],
+  [{ transport: {} }, '"transport.start" must be'],
+])("the server %j is a usage error", async (server, cause) => {
+  expect(await failureOf(server)).toMatchObject({
+    code: "USAGE_ERROR",
+    message: expect.stringContaining(cause),
+  });
+});
+
+test("an undefined member of a server is absent", async () => {
+  expect(names(await snapshot({ ...quirky(), url: undefined, transport: undefined }))).toEqual([
+    "alpha",
+    "beta",
+  ]);
+});
+
 test("a resource's size and modification time are not recorded", async () => {
   const { resources } = await snapshot(quirky("resources"));
   expect(resources).toEqual([{ uri: "file:///log", name: "log", annotations: { priority: 1 } }]);

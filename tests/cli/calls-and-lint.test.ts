@@ -8,7 +8,10 @@ const log = (...limits) =>
 
 test("with --calls, only a break that a recorded call touches fails", () => {
   const w = workspace({ ...FILES, "safe.jsonl": log(1, 50) });
-  expect(w.run("check", "-l", "a.json", "--calls", "safe.jsonl", ...serve("b.json")).status).toBe(0);
+  expect(w.run("check", "-l", "a.json", "--calls", "safe.jsonl", ...serve("b.json"))).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("Passed with 2 breaking changes that no recorded call touches."),
+  });
   const result = w.pipe(log(1, 77, 78), "diff", "--json", "--calls", "-", "a.json", "b.json");
   expect(result.status).toBe(1);
   expect(findings(result).find(({ tool }) => tool === "search")).toMatchObject({

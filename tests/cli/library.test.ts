@@ -103,3 +103,21 @@ test("under Deno, diff and every format run with no permission", () => {
   const deno = [join(ROOT, "node_modules/.bin/deno"), "run", "--no-prompt", "-"];
   expect(workspace().exec(deno, { cwd: ROOT, input: script })).toMatchObject({ status: 0, stdout: "7\n" });
 });
+
+test("assertCompatible takes a lockfile's text", async () => {
+  const text = library.stringifySnapshot(await library.snapshot(await inMemory(100)));
+  for (const lockfile of [text, JSON.stringify(JSON.parse(text))]) {
+    const error = await library.assertCompatible(await inMemory(50), lockfile).catch((error) => error);
+    expect(error.code).toBe("INCOMPATIBLE");
+  }
+});
+
+test("assertCompatible refuses a failOn that is no severity, which would let a break pass", async () => {
+  const check = library.assertCompatible(await inMemory(50), [search(100)], { failOn: "error" });
+  await expect(check).rejects.toThrow('"failOn" is "error" but must be');
+});
+
+test("applyPolicy without a policy changes nothing", () => {
+  const changes = library.diff([search(100)], [search(50)]);
+  expect(library.applyPolicy(changes)).toEqual(changes);
+});

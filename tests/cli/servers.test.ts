@@ -55,11 +55,21 @@ test("a server that fails hides no other's result, and the exit code is the wors
   ]]);
 });
 
-test("a missing or broken lockfile fails without starting its server", () => {
+test("a server that was never locked because it is down is unreachable, not merely unlocked", () => {
+  const w = workspace({
+    "a.json": [search(100)],
+    "mcp.json": { mcpServers: { a: entry("a.json"), b: entry("b.json") } },
+  });
+  expect(w.run("snapshot", ...SERVERS).status).toBe(2);
+  const result = w.run("check", "--json", ...SERVERS);
+  expect([result.status, summary(result)]).toEqual([2, ["b server_unreachable"]]);
+});
+
+test("a missing lockfile fails, and a broken one does so without starting its server", () => {
   const w = locked();
-  const starts = w.starts().length;
   const missing = w.run("check", "--json", ...SERVERS, "--only", "off");
   expect([missing.status, summary(missing)]).toEqual([1, ["off lockfile_missing"]]);
+  const starts = w.starts().length;
   w.write("mcp-schema.a.lock", "{");
   const broken = w.run("check", "--json", ...SERVERS, "--only", "a");
   expect([broken.status, summary(broken)]).toEqual([2, ["a server_unreachable"]]);

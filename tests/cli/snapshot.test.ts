@@ -68,6 +68,23 @@ test.each([
   expect([w.read(name), w.starts()]).toEqual([text, []]);
 });
 
+test("a saved list of tools is replaced under any name, with a warning", () => {
+  const w = workspace({ ...FILES, "result.json": { tools: [search(1)] } });
+  for (const name of ["b.json", "result.json"]) {
+    expect(w.run("snapshot", "--check", "-o", name, ...serve("a.json")).status).toBe(1);
+    expect(w.run("snapshot", "-o", name, ...serve("a.json")).stderr).toContain("Replaced the list of tools");
+    expect(w.json(name)).toMatchObject({ version: "1", tools: [search(100)] });
+  }
+});
+
+test("each odd tool gets one warning, from snapshot and from check", () => {
+  const w = workspace({ "a.json": [tool("odd", {}, { description: null }), tool("twin"), tool("twin")] });
+  for (const command of ["snapshot", "check"]) {
+    const warnings = w.run(command, ...serve("a.json")).stderr.match(/^Warning: .*/gm);
+    expect(warnings.map((line) => /odd|twin/.exec(line)[0]).sort()).toEqual(["odd", "twin"]);
+  }
+});
+
 test("a link with the lockfile's name does not make its target a lockfile", () => {
   const w = workspace({ ...FILES, "notes.txt": "Mine" });
   symlinkSync("notes.txt", w.path(LOCK));

@@ -85,3 +85,17 @@ test("a pipe gets colour only by FORCE_COLOR, and never under NO_COLOR or --no-c
   expect(isColoured({ FORCE_COLOR: "1", NO_COLOR: "1" })).toBe(false);
   expect(isColoured({ FORCE_COLOR: "1" }, "--no-color")).toBe(false);
 });
+
+test.each([
+  [["https://example.com/mcp?token=hunter22"]],
+  [["diff", "example.com/mcp?token=hunter22", "b.json"]],
+  [["diff", "localhost:8000/mcp?token=hunter22", "b.json"]],
+])("a URL that is not taken for one keeps its secret: %j", (args) => {
+  const result = workspace().run(...args);
+  expectError(result, /token=\*\*\*/);
+  expect(result.stderr).not.toContain("hunter22");
+});
+
+test("lint says how to lint a command", () => {
+  expectError(workspace().run("lint", "python", "server.py"), /snapshot -o - COMMAND/);
+});

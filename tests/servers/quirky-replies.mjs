@@ -30,6 +30,7 @@ const LISTINGS = {
   "empty-cursor-restarts": (cursor) => cursor ? page([beta], "") : page([alpha], "2"),
   "empty-cursor-refused": (cursor) =>
     cursor === "" ? error(-32602, "Invalid cursor") : page([alpha, beta], ""),
+  "empty-cursor-fails": (cursor) => cursor === "" ? error(-32603, "Oops") : page([alpha, beta], ""),
   "cursor-loop": (cursor) => page([alpha], cursor === "a" ? "b" : "a"),
   "failed-page": (cursor) => cursor ? NOT_FOUND : page([alpha], "2"),
   "hang-on-page": (cursor) => cursor ? undefined : page([alpha], "2"),
@@ -57,6 +58,7 @@ function initialize(has, { protocolVersion }) {
   if (has("strict-version") && protocolVersion !== "2024-11-05") {
     return error(-32602, "Unsupported protocol version");
   }
+  if (has("empty-handshake")) return { result: {} };
   if (has("future-only")) return error(-32022, "Unsupported", { supported: ["2031-01-01"] });
   if (has("refuse-initialize")) return error(-32603, "No licence\u001b[2J");
   const advertised = has("unadvertised") ? {} : { tools: {} };

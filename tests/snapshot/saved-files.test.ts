@@ -104,7 +104,8 @@ describe("a file that cannot be used", () => {
     ['HTTP/1.1 401 Unauthorized\r\n\r\n{"tools": []}', "a failed HTTP response (status 401)"],
     ['{"tools": [], "nextCursor": "2"}', "is incomplete"],
     ['{"tools": [], "next_cursor": "2"}', "is incomplete"],
-    [reply({ tools: TOOLS, nextCursor: "" }), "is incomplete"],
+    [reply({ tools: TOOLS, nextCursor: "" }).repeat(2), "more than one complete tools/list reply"],
+    ['{"name": "extension", "capabilities": {"virtualWorkspaces": true}}', 'it has no "tools" array'],
     [`${reply({ tools: TOOLS, nextCursor: "2" })}\n{"id": 2, "error": {}}`, "is incomplete"],
     [`${REPLY}\n${REPLY}`, "more than one complete tools/list reply"],
   ])("is not a whole surface, and the message says why (%#)", (content, cause) => {
@@ -117,12 +118,13 @@ describe("a file that cannot be used", () => {
     expect([error.code, error.message]).toEqual(["INVALID_TOOL", expect.stringContaining("tools[1]")]);
   });
 
-  test.each([["parameters", {}], ["tools", TOOLS]])(
+  test.each([["parameters", {}], ["tools", TOOLS], ["version", "1.0"]])(
     "is refused when its items hold %s, not a schema",
     (key, value) => {
-      expect(refusal(() => open(JSON.stringify([{ name: "a", [key]: value }]))).message).toContain(
-        `have "${key}"`,
-      );
+      expect(refusal(() => open(JSON.stringify(["a", "b"].map((name) => ({ name, [key]: value }))))).message)
+        .toContain(
+          `have "${key}"`,
+        );
     },
   );
 
@@ -160,4 +162,15 @@ describe("limits", () => {
     expect(refusal(() => decodeText(new Uint8Array(MAX_BYTES + 1), "f")).message).toContain("too large");
     expect(refusal(() => parseSnapshot(" ".repeat(MAX_BYTES + 1))).message).toContain("too large");
   });
+});
+
+test("an empty cursor ends a saved list, with a warning", () => {
+  const page = { tools: TOOLS, nextCursor: "" };
+  for (const text of [JSON.stringify(page), reply(page)]) {
+    const warnings = [];
+    expect(parseSnapshot(text, { onWarning: (warning) => warnings.push(warning) })).toEqual(
+      parseSnapshot(PRETTY),
+    );
+    expect(warnings).toEqual([expect.stringContaining('empty "nextCursor"')]);
+  }
 });

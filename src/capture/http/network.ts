@@ -1,4 +1,3 @@
-import process from "node:process";
 import { McpDiffError } from "../../errors.ts";
 import type { Context } from "../context.ts";
 import { messageOf } from "../protocol/connection.ts";

@@ -71,6 +71,13 @@ async function initialize(rpc: Rpc, connection: Connection, first: string): Prom
     if (worthAsking) result = await ask(asked = version);
   }
   if (result instanceof Refusal) return result;
+  // Whatever answers every request with `{}` would otherwise be locked as a server without tools.
+  if ((result.protocolVersion ?? result.capabilities ?? result.serverInfo) == null) {
+    return new Refusal(
+      "The answer to initialize has no protocolVersion, capabilities or serverInfo.",
+      "Check that this is an MCP server. --verbose shows the whole exchange.",
+    );
+  }
   const agreed = typeof result.protocolVersion === "string" ? result.protocolVersion : asked;
   connection.setProtocolVersion?.(agreed);
   await rpc.notify("notifications/initialized");

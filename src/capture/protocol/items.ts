@@ -49,6 +49,7 @@ export function keepItems(context: Context, list: List, sent: Json[]): JsonObjec
     seen.add(key);
   }
   report(standIns, `${list.noun}s with no ${list.key}, recorded as`, "Clients may refuse the whole list.");
+  if (list.field === "tools" && context.linted) return items;
   report(
     [...repeated],
     `several ${list.noun}s with the same ${list.key}`,

@@ -31,6 +31,7 @@ export const LISTS: readonly List[] = [
 ];
 
 const MAX_READINGS = 3;
+const INVALID_PARAMS = -32602;
 
 function isAdvertised(list: List, session: Session): boolean {
   return (session.capabilities[list.capability] ?? false) !== false;
@@ -42,7 +43,12 @@ function meansNoList({ error, status }: Refusal, advertised: boolean): boolean {
   const text = typeof error.message === "string" ? error.message : "";
   if (/method not (?:found|supported)|(?:unknown|unsupported) method/i.test(text)) return true;
   // The Python SDK answers an unknown method with "invalid params".
-  return !advertised && status === undefined && error.code === -32602;
+  return !advertised && status === undefined && error.code === INVALID_PARAMS;
+}
+
+/** Any other failure may be a crash on the cursor, or that of a real next page. */
+function blamesTheCursor({ error, status, message }: Refusal): boolean {
+  return status !== undefined || error.code === INVALID_PARAMS || /cursor/i.test(message);
 }
 
 function itemsOf(list: List, result: JsonObject, required: boolean): Json[] {
@@ -59,7 +65,7 @@ function keysOf(list: List, items: Json[]): string {
   return items.map((item) => canonicalJson(isObject(item) ? item[list.key] : item)).sort().join();
 }
 
-async function readPages(rpc: Rpc, session: Session, list: List): Promise<Json[]> {
+async function readPages(context: Context, rpc: Rpc, session: Session, list: List): Promise<Json[]> {
   const advertised = isAdvertised(list, session);
   const required = advertised && list.field === "tools";
   const pages: Json[][] = [];
@@ -76,10 +82,13 @@ async function readPages(rpc: Rpc, session: Session, list: List): Promise<Json[]
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (cursor === undefined && !required && meansNoList(error, advertised)) break;
-      if (cursor === "" && (error.status === undefined || error.status === 400 || error.status === 422)) {
-        break;
+      if (cursor !== "" || ![undefined, 400, 422].includes(error.status)) throw error;
+      if (!blamesTheCursor(error)) {
+        context.warn(
+          `The server sent "" as a cursor and failed when given it, so the list is taken to end there. ${error.message}`,
+        );
       }
-      throw error;
+      break;
     }
     const items = itemsOf(list, result, required || cursor !== undefined && cursor !== "");
     // `""` is a cursor, but servers that mean "no more" by it start over or repeat themselves when given it.
@@ -109,7 +118,7 @@ export async function readList(context: Context, rpc: Rpc, session: Session, lis
   let previous: string | undefined;
   for (let reading = 1;; reading++) {
     const changes = rpc.timesNotified(notification);
-    const items = await readPages(rpc, session, list);
+    const items = await readPages(context, rpc, session, list);
     if (rpc.timesNotified(notification) === changes) return items;
     const keys = keysOf(list, items);
     if (keys === previous) return items;

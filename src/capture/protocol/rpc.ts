@@ -1,3 +1,4 @@
+import { MAX_SERVER_REQUESTS } from "../../limits.ts";
 import { isObject, type Json, jsonEqual, type JsonObject } from "../../schema/json.ts";
 import type { Context } from "../context.ts";
 import { limitExceeded } from "../intake.ts";
@@ -23,7 +24,6 @@ interface Pending {
 }
 
 export const METHOD_NOT_FOUND = -32601;
-const MAX_SERVER_REQUESTS = 1_000;
 
 function answerTo(id: Json, method: string): JsonObject {
   if (method === "ping") return { jsonrpc: "2.0", id, result: {} };

@@ -22,6 +22,9 @@ export async function readSurface(
   }
   const lists = await Promise.all(LISTS.map((list) => readList(context, rpc, session, list)));
   LISTS.forEach((list, index) => surface[list.field] = keepItems(context, list, lists[index] ?? []));
+  if (lists.every((items) => items.length === 0)) {
+    context.warn("The server lists no tool, prompt or resource. It may lack a setting or a credential.");
+  }
 
   const masked = context.masker.listing(surface);
   if (masked !== surface) {

@@ -1,4 +1,3 @@
-import process from "node:process";
 import type { Server } from "../server.ts";
 import { createMasker, type Masker } from "./masker.ts";
 import { isDistinctive, isSecretName, looksGenerated } from "./recognise.ts";

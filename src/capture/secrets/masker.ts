@@ -76,7 +76,7 @@ export function createMasker(): Masker {
   return {
     add(value, name): void {
       for (const part of new Set(partsOf(value.trim(), name))) {
-        if (part.length < 4 || /^(?:true|false|none|null)$/i.test(part)) continue;
+        if (part.length < 4 || /^(?:true|false|none|null|bearer|basic)$/i.test(part)) continue;
         insertLongestFirst(privateValues, spellingsOf(part));
         if (isUnmistakable(part, name)) insertLongestFirst(secrets, spellingsOf(part));
       }

@@ -2,7 +2,7 @@
 export const MASK = "***";
 
 const SECRET_WORD =
-  /(?:token|secret|password|passwd|passphrase|(?:api|access|private|license)key)$|^(?:keys?|secrets|pass|pwd|pat|dsn|sig|signature|auth|authorization|bearer|cookie|credentials?|jwt)$/;
+  /secret(?!ar)|passw(?:or)?d|passphrase|(?:token|(?<!mon|don|tur|hoc|hot)key)(?:value)?$|^(?:(?:api)?keys|pass|pwd|pat|dsn|sig|signature|auth|authorization|bearer|cookie|credentials?|jwt)$/;
 
 // `--token-file` and `AUTH_URL` say where a secret is, and are none themselves.
 const HARMLESS_LAST_WORD =
@@ -16,7 +16,8 @@ function wordsOf(name: string): string[] {
 export function isSecretName(name: string): boolean {
   const words = wordsOf(name);
   if (name === "PWD" || words[0] === "no" || HARMLESS_LAST_WORD.test(words.at(-1) ?? "")) return false;
-  return words.some((word) => SECRET_WORD.test(word));
+  // `--tokens` holds secrets, and `--max-tokens` a count.
+  return words.some((word) => SECRET_WORD.test(word)) || /^(?:api|auth|access)?tokens$/.test(words.join(""));
 }
 
 /** Whether a value looks generated, as keys are, and not like a word, a path or a version. */

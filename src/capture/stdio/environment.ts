@@ -1,4 +1,3 @@
-import process from "node:process";
 import type { StdioServer } from "../server.ts";
 
 /** Path, home, temp, locale, proxy and CA settings, and what Windows needs to start any program. */

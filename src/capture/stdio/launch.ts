@@ -1,5 +1,4 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import process from "node:process";
 import type { StdioServer } from "../server.ts";
 import { within } from "../within.ts";
 import { environmentOf } from "./environment.ts";

@@ -1,5 +1,3 @@
-import process from "node:process";
-
 /** A running server. It has its own process group, so the terminal's Ctrl-C does not reach it. */
 export interface Stoppable {
   /** Asks it to end, then kills what is left. */
@@ -8,11 +6,11 @@ export interface Stoppable {
   kill(): void;
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 type Signal = typeof SIGNALS[number];
 
 /** What a shell reports for a process that each signal ended. */
-const EXIT_CODES: Record<Signal, number> = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+const EXIT_CODES: Record<Signal, number> = { SIGHUP: 129, SIGINT: 130, SIGQUIT: 131, SIGTERM: 143 };
 
 const running = new Set<Stoppable>();
 const listeners = new Map<Signal, () => void>();
@@ -58,7 +56,8 @@ function onSignal(signal: Signal): void {
 export function guard(server: Stoppable): () => Promise<void> {
   running.add(server);
   if (listeners.size === 0) {
-    for (const signal of SIGNALS) listeners.set(signal, () => onSignal(signal));
+    const known = SIGNALS.filter((signal) => signal !== "SIGQUIT" || process.platform !== "win32");
+    for (const signal of known) listeners.set(signal, () => onSignal(signal));
     // First in line, so that a handler which acts only when it is alone finds ours gone.
     for (const [signal, listener] of listeners) process.prependListener(signal, listener);
     process.on("exit", killAll);

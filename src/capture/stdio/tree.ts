@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import process from "node:process";
 
 /** Follows a server's processes, which need not stay in its process group or keep their parent. */
 export interface Tree {

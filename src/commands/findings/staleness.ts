@@ -1,8 +1,5 @@
 import { diff } from "../../diff/diff.ts";
-import { entriesOf } from "../../format/parts/entries.ts";
-import { withoutCommands } from "../../format/parts/escape.ts";
-import { painter } from "../../format/parts/paint.ts";
-import { bodyOf, headlineOf } from "../../format/parts/plain.ts";
+import { formatEntries } from "../../format/text.ts";
 import { applyPolicy } from "../../policy/apply.ts";
 import type { Ignore } from "../../policy/types.ts";
 import { coverageOf } from "../../snapshot/coverage.ts";
@@ -15,11 +12,8 @@ export function describeStaleness(
   { server, ignore, color }: { server?: string; ignore?: Ignore; color: boolean },
 ): string {
   const changes = applyPolicy(diff(recorded, listed, { server }), { ignore });
-  const lines = entriesOf(changes, "never").flatMap((entry) => [
-    headlineOf(entry, painter(color)),
-    ...bodyOf(entry, { failOn: "never", color }).map((line) => `  ${line}`),
-  ]);
-  if (lines.length > 0) return withoutCommands(`${lines.join("\n")}\n\n`);
+  const entries = formatEntries(changes, { failOn: "never", color });
+  if (entries !== "") return entries;
   return coverageOf(recorded) === "complete"
     ? "The listing changed in a way that affects no caller, such as how a schema is spelled.\n"
     : "The file records only a part of what the server lists.\n";

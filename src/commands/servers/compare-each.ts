@@ -18,6 +18,8 @@ interface Job {
   baseline: Source | McpDiffError;
 }
 
+const MISSING = ["LOCKFILE_NOT_FOUND", "GIT_PATH_NOT_FOUND"];
+
 /** Compares each server of a client's config with its own lockfile. What stops one becomes its finding. */
 export async function compareEach(
   entries: ConfiguredServer[],
@@ -39,8 +41,12 @@ export async function compareEach(
   const list = createLister(flags, project);
   const compareOne = async ({ entry, lockfile, baseline }: Job): Promise<Comparison> => {
     const server = serverOf(entry);
-    if (baseline instanceof McpDiffError) throw baseline;
     const { name } = entry;
+    if (baseline instanceof McpDiffError) {
+      // A server that is down has no lockfile for that very reason, and being down is what to report.
+      if (MISSING.includes(baseline.code)) await list(server, undefined, name);
+      throw baseline;
+    }
     const current = await list(server, baseline.snapshot.protocolVersion, name);
     return {
       name,

@@ -29,8 +29,9 @@ export function readExisting(path: string): Existing {
     text = decodeText(bytes, path);
     if (text.trim() === "") return {};
     const snapshot = parseSnapshot(text, { name: path });
-    // A manifest with a list of tools reads as a surface too, and holds more than one.
-    if (snapshot.version !== undefined || hasLockfileName(path)) return { snapshot };
+    if (snapshot.version !== undefined || hasLockfileName(path) || holdsOnly(snapshot, text)) {
+      return { snapshot };
+    }
   } catch (error) {
     if (!(error instanceof McpDiffError)) throw error;
     if (claimsToBeLockfile(path, text) || hasLockfileName(path)) return { damage: error.message };
@@ -40,6 +41,15 @@ export function readExisting(path: string): Existing {
     `${path} exists and is not a lockfile, so it was left as it is.`,
     "Choose another path with --output, or delete the file first.",
   );
+}
+
+/** Whether a surface is all that a file holds. A manifest with a list of tools reads as one too, and holds more. */
+function holdsOnly(snapshot: Snapshot, text: string): boolean {
+  const value = parseJsonText(text, "");
+  const hasSchemas = snapshot.tools.some((tool) => tool.inputSchema !== undefined);
+  const isTool = (item: Json): boolean => isObject(item) && item.name !== undefined;
+  return hasSchemas &&
+    (Array.isArray(value) ? value.every(isTool) : Object.keys(value ?? {}).every((key) => key in snapshot));
 }
 
 function hasLockfileName(path: string): boolean {

@@ -1,6 +1,6 @@
 import { describeServer } from "../../capture/describe.ts";
 import type { Server } from "../../capture/server.ts";
-import { snapshot } from "../../capture/snapshot.ts";
+import { capture } from "../../capture/snapshot.ts";
 import { serverFromWords } from "../../capture/arguments.ts";
 import type { Snapshot } from "../../snapshot/types.ts";
 import type { ReachFlags } from "../options.ts";
@@ -11,11 +11,12 @@ import { createProgress } from "./progress.ts";
 export type Lister = (server: Server, protocolVersion?: string, name?: string) => Promise<Snapshot>;
 
 /** Lists servers with warnings, `--verbose` output and one shared progress line on standard error. */
-export function createLister(flags: ReachFlags, project: Project): Lister {
+export function createLister(flags: ReachFlags, project: Project, { linted = false } = {}): Lister {
   const progress = createProgress();
   return (server, protocolVersion, name) => {
     const prefix = name === undefined ? "" : `[${name}] `;
-    const listing = snapshot(server, {
+    const listing = capture(server, {
+      linted,
       timeout: flags.timeout ?? project.settings?.timeout,
       protocolVersion,
       onWarning: (message) => progress.say(`Warning: ${prefix}${message}`),

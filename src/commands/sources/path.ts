@@ -4,6 +4,7 @@ import { decodeText } from "../../snapshot/decode.ts";
 import { parseSnapshot, snapshotFromToolFiles } from "../../snapshot/parse.ts";
 import type { Snapshot } from "../../snapshot/types.ts";
 import { checkSize, nameOf, readBytes, readError, statOf, STDIN } from "../io/read.ts";
+import { warn } from "../io/terminal.ts";
 
 /** A file's bytes, or those of each file directly in a folder. */
 export type Content = Uint8Array | { name: string; bytes: Uint8Array }[];
@@ -30,7 +31,7 @@ export function filesIn(folder: string): string[] {
 
 /** The surface that a file or a folder holds. `name` is for messages. */
 export function parseContent(content: Content, name: string): Snapshot {
-  if (!Array.isArray(content)) return parseSnapshot(decodeText(content, name), { name });
+  if (!Array.isArray(content)) return parseSnapshot(decodeText(content, name), { name, onWarning: warn });
   const files = content.map((file) => {
     const path = `${name.replace(/\/$/, "")}/${file.name}`;
     return { name: path, text: decodeText(file.bytes, path) };

@@ -1,3 +1,4 @@
+import { McpDiffError } from "../../errors.ts";
 import { VERSION } from "../../version.ts";
 import { say } from "../io/terminal.ts";
 import type { Program } from "../main.ts";
@@ -25,9 +26,16 @@ export const mcpDiff: Program = {
         ]);
       });
     }
-    await parse(root, args.length === 0 ? ["--help"] : args);
+    await parse(root, args.length === 0 ? ["--help"] : args).catch(rethrowMasked);
     return exitCode;
   },
   fail: (error) => say("stderr", `Error: ${error.message}\n${error.remedy}`),
   errorExit: EXIT.unchecked,
 };
+
+/** A URL that lacks its scheme or is in the wrong place gets quoted as a path or a command, with its secrets. */
+async function rethrowMasked(error: unknown): Promise<never> {
+  if (!(error instanceof McpDiffError) || !/^(?:USAGE|FILE|LOCKFILE|GIT)_/.test(error.code)) throw error;
+  const { maskEvident } = await import("../../capture/secrets/words.ts");
+  throw new McpDiffError(error.code, maskEvident(error.message), error.remedy);
+}

@@ -2,6 +2,8 @@ import { Command, CommanderError } from "commander";
 import { print } from "../io/terminal.ts";
 import { usageError } from "../options.ts";
 
+const LINT_A_COMMAND = "To lint a command, use `mcp-diff snapshot -o - COMMAND | mcp-diff lint -`. ";
+
 /** A root command that neither exits nor prints errors by itself. Its subcommands inherit that. */
 export function createRoot(name: string, description: string): Command {
   return new Command(name)
@@ -25,7 +27,8 @@ export async function parse(root: Command, args: string[]): Promise<void> {
     if (error.exitCode === 0) return;
     const named = root.commands.find((command) => command.name() === args[0]);
     const help = `${root.name()} ${named === undefined ? "" : `${named.name()} `}--help`;
-    throw usageError(causeOf(error), `Run \`${help}\` for the options and examples.`);
+    const hint = error.code === "commander.excessArguments" && named?.name() === "lint" ? LINT_A_COMMAND : "";
+    throw usageError(causeOf(error), `${hint}Run \`${help}\` for the options and examples.`);
   }
 }
 

@@ -91,8 +91,11 @@ function caveatOf(shown: readonly Change[], noun: string): string | undefined {
   const reworded = warnings.filter((change) => ruleOf(change.kind)?.text).length;
   const others = warnings.length - reworded;
   const allAccepted = breaks.every((change) => change.accepted !== undefined);
+  const why = !allAccepted && breaks.every((change) => change.exempt === "uncalled")
+    ? " that no recorded call touches"
+    : "";
   const clauses = [
-    breaks.length > 0 && count(breaks.length, `${allAccepted ? "accepted " : ""}breaking ${noun}`),
+    breaks.length > 0 && count(breaks.length, `${allAccepted ? "accepted " : ""}breaking ${noun}`) + why,
     undecided > 0 && count(undecided, `undecided ${noun}`),
     reworded > 0 && `${count(reworded, "changed description")}, which models act on`,
     others > 0 && count(others, reworded > 0 ? "other warning" : "warning"),

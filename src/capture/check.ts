@@ -1,0 +1,47 @@
+import * as v from "valibot";
+import { McpDiffError } from "../errors.ts";
+import type { Server } from "./server.ts";
+
+// Callers in JavaScript have no types, and `process.env.TOKEN` may be undefined for those who do.
+
+const WAYS = ["command", "url", "transport"];
+
+function serverSchema(): v.GenericSchema {
+  const text = v.string("a string");
+  const method = v.function("a function");
+  return v.partial(v.object({
+    command: text,
+    args: v.array(text, "an array"),
+    env: v.record(v.string(), v.optional(text), "an object"),
+    cwd: text,
+    url: v.union([text, v.instance(URL)], "a string or a URL"),
+    headers: v.record(v.string(), text, "an object"),
+    oauth: v.object({ clientId: text, clientSecret: text }, "given"),
+    transport: v.object({ start: method, send: method, close: method }, "given"),
+  }));
+}
+
+function misuse(message: string): McpDiffError {
+  return new McpDiffError(
+    "USAGE_ERROR",
+    message,
+    'Pass, for example, { command: "node", args: ["server.js"] }, { url } or { transport }.',
+  );
+}
+
+/** The server without its undefined members. No value is quoted in an error, since it may be a secret. */
+export function checkedServer(given: Server): Server {
+  const server = Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value !== undefined));
+  if (WAYS.filter((way) => way in server).length !== 1) {
+    throw misuse("A server needs exactly one of command, url and transport.");
+  }
+  const issue = v.safeParse(serverSchema(), server).issues?.[0];
+  if (issue !== undefined) throw misuse(`The server's "${v.getDotPath(issue)}" must be ${issue.message}.`);
+  return server as unknown as Server;
+}
+
+/** Refuses a timeout that is given and is no number of seconds. */
+export function checkTimeout(timeout: number | undefined): void {
+  if (timeout == null || timeout > 0) return;
+  throw new McpDiffError("USAGE_ERROR", `The timeout is ${timeout}.`, "Give a number of seconds above zero.");
+}
