@@ -34,6 +34,11 @@ function buildCommand(name: string, entry: string, scratch: string): string[] {
   const external = ["--external=@modelcontextprotocol/sdk/*", "--external=undici"];
   const bundled = bundle([entry, "--target=node", "--format=cjs", ...external, `--outfile=${outfile}`]);
   const code = readFileSync(outfile, "utf8").replace(/^#!.*/, "")
+    // commander loads child_process for a feature that we do not use, and that is a tenth of a short run.
+    .replace(
+      /(?<=require\("node:events"\)\.EventEmitter,[\w$]+=)require\("node:child_process"\)/,
+      "new Proxy({},{get:(_,name)=>$&[name]})",
+    )
     // Node 20 refuses import() in cached code.
     .replace(/\bimport\(("[^"]+")\)/g, "Promise.resolve().then(()=>require($1))");
   const file = `${name}-${createHash("sha256").update(code).digest("hex").slice(0, 12)}.js`;
