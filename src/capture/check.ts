@@ -29,9 +29,9 @@ function misuse(message: string): McpDiffError {
   );
 }
 
-/** The server without its undefined members. No value is quoted in an error, since it may be a secret. */
+/** The server without its undefined and null members. No value is quoted in an error, since it may be a secret. */
 export function checkedServer(given: Server): Server {
-  const server = Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value !== undefined));
+  const server = Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value != null));
   if (WAYS.filter((way) => way in server).length !== 1) {
     throw misuse("A server needs exactly one of command, url and transport.");
   }

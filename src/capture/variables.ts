@@ -39,10 +39,10 @@ export function createExpander(dialect: Dialect = {}, environment: Variables = p
   const used = new Map<string, string>();
   const unset = new Set<string>();
 
-  function lookUp(name: string, fallback?: string): string {
+  function lookUp(name: string, fallback?: string, label: string = name): string {
     const value = valueIn(environment, name) ?? valueIn(dialect.fallback, name);
     if (fallback !== undefined && !value) return fallback;
-    if (value === undefined) unset.add(name);
+    if (value === undefined) unset.add(label);
     else if (!/^(?:HOME|USERPROFILE|PWD|PATH|TMPDIR)$/.test(name)) used.set(name, value);
     return value ?? "";
   }
@@ -60,7 +60,10 @@ export function createExpander(dialect: Dialect = {}, environment: Variables = p
     }
     const builtIn = valueIn(dialect.builtIn, braced);
     if (builtIn !== undefined) return builtIn;
-    if (braced.startsWith("input:")) return lookUp(inputVariable(braced.slice("input:".length)));
+    if (braced.startsWith("input:")) {
+      const variable = inputVariable(braced.slice("input:".length));
+      return lookUp(variable, undefined, `${variable} (for ${whole})`);
+    }
     const [, name, fallback] = /^(?:env:)?([A-Za-z_]\w*)(?::-(.*))?$/s.exec(braced) ?? [];
     if (name !== undefined) return lookUp(name, fallback);
     // `${command:x}` and `${config:x}` are the editor's. Anything else, such as `${1%.js}`, is a script's own.

@@ -130,3 +130,15 @@ test("a redirect loop ends", async () => {
     "more than 5 times",
   );
 });
+
+test.each(["oauth-authorization-server", "openid-configuration"])(
+  "an authorization server with no browser login in its %s gives a token",
+  async (document) => {
+    const { origin } = await listen((request, response, body) => {
+      if (!request.url.startsWith("/.well-known/")) return protectedBy()(request, response, body);
+      if (!request.url.endsWith(document)) return response.writeHead(404).end();
+      sendJson(response, { issuer: origin, token_endpoint: `${origin}/issue` });
+    });
+    expect((await snapshot({ url: `${origin}/mcp`, oauth: client })).tools).toHaveLength(2);
+  },
+);

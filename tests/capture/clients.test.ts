@@ -146,7 +146,7 @@ test("a broken entry has its own error, which quotes no value, and spares the ot
     fine: { command: "node" },
   };
   expect((await serversOf("mcp.json", { servers })).map((server) => server.message)).toEqual([
-    "The variables NOTES_GONE, MCP_DIFF_INPUT_PAT are not set.",
+    "The variables NOTES_GONE, MCP_DIFF_INPUT_PAT (for ${input:pat}) are not set.",
     'The entry\'s "args" should be Array.',
     "The entry has neither a command nor a URL.",
     "The entry is not an object.",

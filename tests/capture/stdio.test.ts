@@ -110,8 +110,8 @@ test.each([
   });
 });
 
-test("an undefined member of a server is absent", async () => {
-  expect(names(await snapshot({ ...quirky(), url: undefined, transport: undefined }))).toEqual([
+test("an undefined or null member of a server is absent", async () => {
+  expect(names(await snapshot({ ...quirky(), url: undefined, env: null }))).toEqual([
     "alpha",
     "beta",
   ]);

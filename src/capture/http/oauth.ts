@@ -30,6 +30,23 @@ function bounded(context: Context, fetch: Fetch): Fetch {
   };
 }
 
+/** The SDK insists on metadata that only a browser login needs, which a server for machines rightly leaves out. */
+function withLoginMetadata(fetch: Fetch): Fetch {
+  return async (url, init) => {
+    const response = await fetch(url, init);
+    if (!response.ok) return response;
+    const metadata = {
+      authorization_endpoint: String(url),
+      jwks_uri: String(url),
+      response_types_supported: [],
+      subject_types_supported: [],
+      id_token_signing_alg_values_supported: [],
+      ...await response.json() as object,
+    };
+    return new Response(JSON.stringify(metadata));
+  };
+}
+
 /** A server must not choose where the secret goes: it could name an authorization server of its own. */
 function trustedIssuer(context: Context, url: URL, named: string): string {
   if (URL.canParse(named) && new URL(named).origin === url.origin) return named;
@@ -65,7 +82,9 @@ export async function requestToken(
     });
     // This throws if the server asks for a token that is meant for another.
     await selectResourceURL(url, provider, resource);
-    const metadata = await discoverAuthorizationServerMetadata(expectedIssuer, { fetchFn });
+    const metadata = await discoverAuthorizationServerMetadata(expectedIssuer, {
+      fetchFn: withLoginMetadata(fetchFn),
+    });
     const tokens = await fetchToken(provider, expectedIssuer, {
       metadata,
       resource: resource?.resource,
