@@ -29,6 +29,6 @@ export function fingerprint(facts: Facts): string {
 
 function canonicalValue(value: Json | undefined, keyword: string | undefined): string {
   if (value === undefined) return "";
-  const isSet = (keyword === "enum" || keyword === "type") && Array.isArray(value);
-  return isSet ? `[${value.map(canonicalJson).sort()}]` : canonicalJson(value);
+  if (keyword !== "enum" && keyword !== "type") return canonicalJson(value);
+  return `[${(Array.isArray(value) ? value : [value]).map(canonicalJson).sort()}]`;
 }

@@ -77,3 +77,18 @@ export function pointerTo(parent: string, key: string | number): string {
 export function pointerKeys(pointer: string): string[] {
   return pointer.split("/").slice(1).map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
+
+/** The longest start of a pointer that leads to something in a value. */
+export function resolvablePart(pointer: string, value: Json): string {
+  let [part, reached]: [string, Json | undefined] = ["", value];
+  for (const key of pointerKeys(pointer)) {
+    reached = Array.isArray(reached)
+      ? reached[Number(key)]
+      : isObject(reached)
+      ? own(reached, key)
+      : undefined;
+    if (reached === undefined) break;
+    part = pointerTo(part, key);
+  }
+  return part;
+}

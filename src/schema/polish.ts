@@ -1,8 +1,8 @@
-import type { Engine } from "./engine.ts";
-import { entriesOf, isObject, type Json, jsonEqual } from "./json.ts";
+import { ask, type Engine } from "./engine.ts";
+import { entriesOf, isObject, type Json } from "./json.ts";
 import { holds } from "./logic/holds.ts";
 import type { Term } from "./logic/term.ts";
-import { sampleStrings } from "./samples.ts";
+import { patternOfFormat, sampleStrings } from "./samples.ts";
 import { itemShape, noteOf, propertyShape, type Shape, termOf } from "./shape.ts";
 import { variantsOf } from "./variants.ts";
 
@@ -52,16 +52,29 @@ export function polish(value: Json, goal: Term, accepting: Shape, rejecting: Sha
   collect({ keys: [], value, accepting, rejecting });
   return (leaves.length > MAX_LEAVES ? [] : leaves).reduce((whole, leaf) => {
     const [own, other] = [termOf(leaf.accepting, engine), termOf(leaf.rejecting, engine)];
-    const candidates = [...samplesFor(leaf), leaf.value];
+    const samples = samplesFor(leaf);
+    const candidates = [...samples, leaf.value];
     const common = fits(other, leaf.value) ? undefined : engine.solver.solve(engine.terms.and([own, other]));
     const agreeable = [...candidates, ...common?.status === "found" ? [common.value] : []];
-    for (const candidate of [...agreeable.filter((sample) => fits(other, sample)), ...candidates]) {
-      if (jsonEqual(candidate, leaf.value)) return whole;
-      const replaced = replaceAt(whole, leaf.keys, candidate);
-      if (fits(goal, replaced)) return replaced;
-    }
-    return whole;
+    const works = (candidate: Json): boolean => fits(goal, replaceAt(whole, leaf.keys, candidate));
+    const best = [...agreeable.filter((sample) => fits(other, sample)), ...candidates].find(works) ??
+      leaf.value;
+    const formatted = samples.includes(best)
+      ? undefined
+      : inFormat(leaf, fits(other, best) ? other : engine.terms.not(other), engine);
+    return replaceAt(whole, leaf.keys, formatted !== undefined && works(formatted) ? formatted : best);
   }, value);
+}
+
+/** When no stock sample will do, a string that has the leaf's format and meets a further demand. */
+function inFormat({ value, accepting }: Leaf, demand: Term, engine: Engine): Json | undefined {
+  const pattern = typeof value === "string" ? patternOfFormat(noteOf(accepting, "format")) : undefined;
+  if (pattern === undefined) return undefined;
+  const outcome = ask(
+    engine,
+    () => engine.terms.and([termOf(accepting, engine), demand, engine.terms.matches(pattern)]),
+  );
+  return outcome.status === "found" ? outcome.value : undefined;
 }
 
 function samplesFor({ keys, value, accepting }: Leaf): Json[] {

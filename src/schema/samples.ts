@@ -50,3 +50,21 @@ export function sampleStrings(name: string, format: unknown, length: number): st
     : [];
   return [formatted, ...canStretch ? [stretched] : [], ...short];
 }
+
+const DATE = "20[0-9]{2}-(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])";
+const TIME = "([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[+-]0[0-9]:00)";
+
+const PATTERNS: Readonly<Record<string, string>> = {
+  "date": DATE,
+  "time": TIME,
+  "date-time": `${DATE}T${TIME}`,
+  "email": "[A-Za-z0-9_+!#-]+@[a-z0-9]+\\.[a-z0-9]+",
+  "uuid": "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+  "uri": "[a-z]+://[a-z0-9.]+(/[A-Za-z0-9._~-]*)*",
+  "hostname": "[a-z0-9]{1,63}(\\.[a-z0-9]{1,63})*",
+};
+
+/** A pattern that only strings of this format match, though not all of them do. */
+export function patternOfFormat(format: unknown): string | undefined {
+  return Object.hasOwn(PATTERNS, String(format)) ? `^${PATTERNS[String(format)]}$` : undefined;
+}

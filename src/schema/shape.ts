@@ -1,5 +1,5 @@
 import type { Engine } from "./engine.ts";
-import { isObject, type Json, own } from "./json.ts";
+import { isObject, type Json, jsonEqual, own } from "./json.ts";
 import type { Clause } from "./logic/clauses.ts";
 import { ANY_KIND, EACH_KIND, type Kinds, kindsOfType, NUMBER } from "./logic/kinds.ts";
 import type { Term } from "./logic/term.ts";
@@ -63,8 +63,9 @@ export function keyOf({ parts, settled }: Shape): string {
 /** The clauses of a shape's parts, less those that the flattening has already accounted for. */
 export function clausesOf(shape: Shape, { compiler }: Engine): (Clause & { part: SchemaNode })[] {
   return shape.parts.flatMap((part) =>
-    compiler.clausesOf(part).filter(({ keyword }) =>
-      keyword !== "allOf" && !(shape.settled.size > 0 && shape.settled.has(settledName(part, keyword))) &&
+    compiler.clausesOf(part).filter(({ keyword, pointer }) =>
+      keyword !== "allOf" &&
+      !(shape.settled.size > 0 && shape.settled.has(pointer ?? settledName(part, keyword))) &&
       !referencesOf(part).some((found) => found.keyword === keyword && typeof found.target !== "string")
     ).map((clause) => ({ ...clause, part }))
   );
@@ -97,12 +98,17 @@ export function kindsOf(shape: Shape, engine: Engine): Kinds {
   return kinds.reduce((all, kind) => all | (kind & NUMBER ? NUMBER : kind), 0);
 }
 
-/** The names of the properties that a shape declares. One declared as `false` is thereby withheld. */
+/** Whether a property's schema is there to forbid it. zod writes `false` as `{ not: {} }`. */
+export function isWithheld(schema: Json | undefined): boolean {
+  return schema === false || (isObject(schema) && (schema.not === true || jsonEqual(schema.not, {})));
+}
+
+/** The names of the properties that a shape declares and does not withhold. */
 export function declaredNames({ parts }: Shape): Set<string> {
   const names = new Set<string>();
   for (const { rules: { properties } } of parts) {
     if (isObject(properties)) {
-      for (const name in properties) if (properties[name] !== false) names.add(name);
+      for (const name in properties) if (!isWithheld(properties[name])) names.add(name);
     }
   }
   return names;

@@ -28,8 +28,9 @@ export interface Inclusion {
 export function isSubschema(sub: unknown, sup: unknown): Inclusion {
   const engine = createEngine();
   const { terms, compiler } = engine;
-  const inner = readSchema(sub, { honourOldDialect: true });
-  const outer = readSchema(sup, { honourOldDialect: true });
+  const reading = { honourOldDialect: true, honourOldReferences: true };
+  const inner = readSchema(sub, reading);
+  const outer = readSchema(sup, reading);
   const escapes = (): Term => terms.and([compiler.termOf(inner), terms.not(compiler.termOf(outer))]);
   const outcome = findWitness(escapes, inner, outer, engine);
   switch (outcome.status) {

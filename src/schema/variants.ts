@@ -1,5 +1,5 @@
 import type { Engine } from "./engine.ts";
-import { childList, childrenUnder, keysIn, namesIn, type SchemaNode } from "./read/node.ts";
+import { childList, childrenUnder, type SchemaNode } from "./read/node.ts";
 import { gather, targetsOf } from "./read/references.ts";
 import { settledName, type Shape, withBranch } from "./shape.ts";
 
@@ -69,21 +69,16 @@ export function conditionalParts(shape: Shape, keywords: readonly string[] = CON
     keywords.filter((keyword) =>
       part.rules[keyword] !== undefined && !shape.settled.has(settledName(part, keyword))
     )
-      .flatMap((keyword) => childrenUnder(part, keyword));
+      .flatMap((keyword) => childrenUnder(part, keyword)).filter(({ pointer }) =>
+        !shape.settled.has(pointer)
+      );
   const starts = shape.parts.flatMap(branchesOf);
   return [
     ...gather(starts, (part) => [...branchesOf(part), ...targetsOf(part), ...childList(part, "allOf")]),
   ];
 }
 
-/** The names of properties that a shape's conditions speak of in any way. */
-export function namesInConditions(shape: Shape): Set<string> {
-  const conditional = conditionalParts(shape, [...CONDITIONAL, "if", "not"]);
-  const dependencies = [...shape.parts, ...conditional].flatMap(({ rules }) =>
-    [rules.dependentRequired, rules.dependentSchemas, rules.dependencies].flatMap((map) =>
-      Object.entries(map ?? {}).flatMap(([name, names]) => [name, ...namesIn(names)])
-    )
-  );
-  const named = conditional.flatMap(({ rules }) => [...keysIn(rules.properties), ...namesIn(rules.required)]);
-  return new Set([...named, ...dependencies]);
+/** The schemas that speak of the same value as a shape in any way, tests included. */
+export function partsInConditions(shape: Shape): SchemaNode[] {
+  return conditionalParts(shape, [...CONDITIONAL, "if", "not"]);
 }

@@ -224,7 +224,7 @@ test("ids of changes inside a schema are the same in every release", () => {
       "param_removed 30a48121c33a44d327a2",
       "param_became_required 11d7a4dd1e5a6ab9de2b",
       "param_enum_narrowed 19e1f08eb444e1703a4f",
-      "param_type_changed 76355dff710c97c9bed1",
+      "param_type_changed 2b75b1b100880314877c",
       "description_changed 51d299022e10b618d5fc",
     ]
   `);

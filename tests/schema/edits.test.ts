@@ -34,6 +34,31 @@ function findings(side, before, after) {
 
 const RESPELLINGS = [
   [
+    "nullable beside a reference",
+    x({ allOf: [ref("D")], nullable: true }, { D: STRING }),
+    x({ anyOf: [STRING, NULL] }),
+  ],
+  [
+    "a list of two as a tuple",
+    x(array(object({ a: STRING }), { maxItems: 2 })),
+    x({ type: "array", prefixItems: [object({ a: STRING }), object({ a: STRING })], maxItems: 2 }),
+  ],
+  [
+    "a map whose pattern takes every name",
+    x({ additionalProperties: object({ a: STRING }) }),
+    x({ patternProperties: { ".*": object({ a: STRING }) } }),
+  ],
+  [
+    "a reference to another property that overrides its description",
+    object({ a: { ...STRING, description: "A" }, b: { $ref: "#/properties/a", description: "B" } }),
+    object({ a: { ...STRING, description: "A" }, b: { ...STRING, description: "B" } }),
+  ],
+  [
+    "OpenAPI's components",
+    x(ref("D"), { D: STRING }),
+    object({ x: { $ref: "#/components/schemas/D" } }, { components: { schemas: { D: STRING } } }),
+  ],
+  [
     "an enum as a union of constants",
     x({ enum: ["a", "b"] }),
     x({ oneOf: [{ const: "b" }, { const: "a" }] }),
@@ -104,7 +129,85 @@ describe.each(["inputSchema", "outputSchema"])("in an %s, nothing is reported fo
   });
 });
 
+const [AB, A] = [object({ a: STRING, b: STRING }), object({ a: STRING })];
+const needs = (name, others = {}) => object({ [name]: STRING, ...others }, { required: [name] });
+const pets = (...kinds) => x({ oneOf: kinds.map((kind) => needs(`${kind}Name`, { kind: { const: kind } })) });
+
 const INPUT_EDITS = [
+  [
+    "a property leaves a map whose pattern is respelled",
+    x({ patternProperties: { "^[0-9]+$": AB } }),
+    x({ patternProperties: { "^\\d+$": A } }),
+    "param_removed x.*.b",
+  ],
+  [
+    "a property joins what an array must contain",
+    x({ contains: A }),
+    x({ contains: AB }),
+    "param_added_optional x[].b",
+  ],
+  [
+    "a property leaves a draft 07 dependency",
+    object({ k: STRING }, { dependencies: { k: x(AB) } }),
+    object({ k: STRING }, { dependencies: { k: x(A) } }),
+    "param_removed x.b",
+  ],
+  [
+    "a property is dropped but still required",
+    { ...AB, required: ["b"] },
+    { ...A, required: ["b"] },
+    "param_removed b",
+  ],
+  ["a property is forbidden in zod's way", AB, object({ a: STRING, b: { not: {} } }), "param_removed b"],
+  ["an object under a condition is closed", when(x(A)), when(x({ ...A, ...CLOSED })), "object_closed x"],
+  [
+    "a map's values are closed",
+    x({ additionalProperties: A }),
+    x({ additionalProperties: { ...A, ...CLOSED } }),
+    "object_closed x.*",
+  ],
+  [
+    "a new parameter comes with its own condition",
+    A,
+    { ...AB, dependentRequired: { b: ["a"] } },
+    "param_added_optional b",
+  ],
+  [
+    "a union whose tag is optional gains a form",
+    pets("cat", "dog"),
+    pets("cat", "dog", "fox"),
+    "param_variant_added x",
+  ],
+  [
+    "a list becomes one of two kinds of list",
+    x(array(needs("b"))),
+    x({ anyOf: [array(needs("a")), array({ ...needs("b"), title: "x" })] }),
+    "param_variant_added x",
+  ],
+  [
+    "a second form becomes deprecated",
+    x({ anyOf: [{ ...STRING, deprecated: true }, INTEGER] }),
+    x({ anyOf: [{ ...STRING, deprecated: true }, { ...INTEGER, deprecated: true }] }),
+    "deprecated x",
+  ],
+  [
+    "a default and the one that it overrides change places",
+    x(ref("D", { default: 2 }), { D: { ...INTEGER, default: 1 } }),
+    x(ref("D", { default: 1 }), { D: { ...INTEGER, default: 2 } }),
+    "default_changed x",
+  ],
+  [
+    "a type changes in a schema that no call can satisfy",
+    object({ tags: array(STRING, { enum: ["a"] }), n: INTEGER }, { required: ["tags"] }),
+    object({ tags: array(STRING, { enum: ["a"] }), n: STRING }, { required: ["tags"] }),
+    "undecided n",
+  ],
+  [
+    "a property that another refers to is narrowed",
+    object({ b: { $ref: "#/properties/z" }, z: STRING }),
+    object({ b: { $ref: "#/properties/z" }, z: { ...STRING, maxLength: 3 } }),
+    "param_constraint_tightened z",
+  ],
   [
     "a definition used twice is narrowed",
     object({ a: ref("D"), b: ref("D") }, { $defs: { D: STRING } }),
@@ -254,7 +357,7 @@ const INPUT_EDITS = [
     "a description changes under contains",
     x({ contains: { const: 1, description: "One" } }),
     x({ contains: { const: 1, description: "Two" } }),
-    "param_description_changed x",
+    "param_description_changed x[]",
   ],
   [
     "an unused definition gains text",
@@ -290,6 +393,12 @@ describe("an input gives one finding when", () => {
 });
 
 const OUTPUT_EDITS = [
+  [
+    "a map loses the type of its values",
+    { type: "object", additionalProperties: STRING },
+    { type: "object" },
+    "output_type_changed *",
+  ],
   [
     "a closed form of a union gains a required field",
     x({ oneOf: [{ ...tagged("a"), ...CLOSED }, tagged("b")] }),

@@ -84,3 +84,9 @@ test("the same edit in two forms of a union has two ids", () => {
   const changes = diffTool(input([]), input(["p"]));
   expect(changes.map(({ variant }) => variant).sort()).toEqual(['kind = "a"', 'kind = "b"']);
 });
+
+test("when a pattern joins a format, the example still has that format", () => {
+  const uuid = { ...STRING, format: "uuid" };
+  const [{ example }] = changeBeside({}, uuid, { ...uuid, pattern: "^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f-]+$" });
+  expect(example.x).toMatch(/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i);
+});

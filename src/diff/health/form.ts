@@ -46,7 +46,7 @@ export function fieldFaults(tool: JsonObject): Fault[] {
       kind: "tool_malformed",
       pointer: "/inputSchema",
       keyword: "inputSchema",
-      problem: "it has no input schema",
+      problem: "the input schema is missing",
       hint: 'Authors: give it one. A tool without parameters has `{"type": "object"}`.',
     });
   }

@@ -8,6 +8,14 @@ export const SCHEMA_RULES: Record<string, Rule> = {
     why: "It may be a break. Until someone accepts it, the check exits 2 instead of passing.",
     action: "Review the change yourself, then record the decision with `mcp-diff accept`.",
   },
+  change_masked_by_union: {
+    severity: "warning",
+    summary: "One form of a union changed, and only another's tolerance hides it",
+    why: "Values of that form still validate, but only as a form that does not declare their properties. " +
+      "Code that picks a form by its properties may refuse or ignore them.",
+    action:
+      "Check values of that form against the server. Authors: give each form a required tag, or close it.",
+  },
   default_changed: {
     severity: "warning",
     summary: "A default changed",

@@ -1,5 +1,5 @@
 import type { EditFacts } from "../../schema/compare/edit.ts";
-import { canonicalJson, type Json } from "../../schema/json.ts";
+import { canonicalJson, type Json, jsonEqual } from "../../schema/json.ts";
 import { pythonRepr } from "../../text/python.ts";
 import type { Facts } from "../finding.ts";
 import { wasAndNow } from "../surface/fields.ts";
@@ -26,13 +26,18 @@ export function detailOf(facts: Facts, edit: EditFacts, isInput: boolean): strin
   const thing = param ? `${noun} '${param}'` : `the ${isInput ? "input" : "output"}`;
   const Thing = thing.charAt(0).toUpperCase() + thing.slice(1);
   const owner = `tool '${facts.subject.name}'${
-    facts.variant === undefined ? "" : ` (form ${facts.variant})`
+    facts.variant === undefined ? "" : ` (case ${facts.variant})`
   }`;
 
   if (kind === "undecided") {
     return `${Thing} changed in ${owner} (${
       whatChanged(edit)
     }), and it is not known whether that breaks: ${facts.reason}.`;
+  }
+  if (kind === "change_masked_by_union") {
+    return `${Thing} changed in ${owner}: ${whatChanged(edit)}. What it ${
+      isInput ? "no longer takes" : "now allows"
+    } only passes as undeclared in another form.`;
   }
   if (kind === "object_closed") return `${Thing} no longer tolerates undeclared properties in ${owner}.`;
   if (kind === "output_object_opened") return `${Thing} no longer rules out undeclared fields in ${owner}.`;
@@ -49,8 +54,12 @@ export function detailOf(facts: Facts, edit: EditFacts, isInput: boolean): strin
       if (kind === "param_added_required") {
         return `Required ${thing} was added to ${owner}. Existing callers will now fail.`;
       }
-      if (kind === "param_added_optional") return `Optional ${thing} was added to ${owner}.`;
-      if (kind === "output_field_added") return `${Thing} was added to ${owner}.`;
+      if (kind === "param_added_optional" && !edit.required) {
+        return `Optional ${thing} was added to ${owner}.`;
+      }
+      if (kind === "output_field_added" || kind === "param_added_optional") {
+        return `${Thing} was added to ${owner}.`;
+      }
       return `${Thing} was declared in ${owner}, and ${
         isInput ? "refuses" : "allows"
       } values that the old schema did not.`;
@@ -108,6 +117,7 @@ function whatChanged({ type, keyword, before, after, spelledOut }: EditFacts): s
 }
 
 function describeLists(before: Json | undefined, after: Json | undefined, verb: string): string {
+  if (jsonEqual(after, []) && !Array.isArray(before)) return `now ${verb} no value`;
   if (!Array.isArray(before)) {
     return Array.isArray(after) ? `now ${verb} only ${quoteAll(after)}` : `${verb} other values`;
   }

@@ -1,4 +1,4 @@
-import { isObject } from "../../schema/json.ts";
+import { isObject, resolvablePart } from "../../schema/json.ts";
 import { propertyPath } from "../../schema/path.ts";
 import { isDeprecated } from "../deprecation.ts";
 import type { Facts } from "../finding.ts";
@@ -18,7 +18,7 @@ export function factsOf(
     kind,
     subject: { type: "tool", name: tool },
     param: edit?.name === undefined ? path : propertyPath(path, edit.name),
-    pointer: `/${versions.side}${pointer}`,
+    pointer: `/${versions.side}${asWritten(pointer, versions)}`,
     detail: "",
     variant,
     keyword: edit?.keyword,
@@ -35,4 +35,11 @@ export function factsOf(
   facts.detail = edit === undefined ? detailOfWhole(facts, isInput) : detailOf(facts, edit, isInput);
   facts.hint = hintFor(facts);
   return facts;
+}
+
+/** A bare `nullable` is read as a union, whose branches are not in the text. */
+function asWritten(pointer: string, { before, after }: Versions): string {
+  if (!pointer.includes("/anyOf")) return pointer;
+  const [inOld, inNew] = [resolvablePart(pointer, before), resolvablePart(pointer, after)];
+  return inOld === pointer ? inOld : inNew;
 }

@@ -32,12 +32,12 @@ export function diffSchemas(
     judgeVersions(versions, new Budget(Infinity));
   const drafts = judgements.map((judgement) => ({ judgement, facts: factsOf(judgement, tool, versions) }));
   linkRenames(drafts);
-  const byId = new Map<string, SchemaFinding>();
+  const distinct = new Map<string, SchemaFinding>();
   for (const { judgement, facts } of drafts) {
     const change = createChange(facts);
-    byId.set(change.id, { change, hurts: judgement.hurts });
+    distinct.set(change.id + change.pointer, { change, hurts: judgement.hurts });
   }
-  const findings = [...byId.values()];
+  const findings = [...distinct.values()];
   if (findings.length <= MAX_FINDINGS_PER_SCHEMA) return findings;
   const overflow = undecidedAsAWhole(
     `it has more than ${MAX_FINDINGS_PER_SCHEMA} changes, and only the worst are listed`,

@@ -73,14 +73,16 @@ function judge(comparison: Comparison, isInput: boolean): Judgement[] {
       : judgement;
   }
 
-  const judgements: Judgement[] = [];
+  const all: Judgement[] = [];
   let harmful = 0;
   for (const edit of comparison.edits) {
     const judgement = judgeEdit(edit);
     if (judgement === undefined) continue;
-    judgements.push(judgement);
-    if (judgement.evidence.status !== "none" && ++harmful > MAX_FINDINGS_PER_SCHEMA) return judgements;
+    all.push(judgement);
+    if (judgement.evidence.status !== "none" && ++harmful > MAX_FINDINGS_PER_SCHEMA) return all;
   }
+  const hasCause = all.some((judgement) => judgement.edit?.type !== "note" && !isSideEffect(judgement));
+  const judgements = hasCause ? all.filter((judgement) => !isSideEffect(judgement)) : all;
 
   const whole = { path: null, pointer: "" };
   const rest = harm.examineRest();
@@ -96,6 +98,12 @@ function judge(comparison: Comparison, isInput: boolean): Judgement[] {
   }
   return strayNotes(comparison.before, comparison.after)
     .flatMap((note) => judgeEdit({ ...note, spots: [{ place: comparison.root }] }) ?? []);
+}
+
+/** What hurts no conventional value and may well follow from another edit, as a condition on a new parameter does. */
+function isSideEffect({ edit, evidence }: Judgement): boolean {
+  if (edit?.type !== "constraint") return false;
+  return evidence.status === "undeclared" || (evidence.status === "none" && edit.derived === true);
 }
 
 function locate(

@@ -48,10 +48,10 @@ export function breakingKind(
 ): string | undefined {
   if (edit.type === "property_removed") return pick(["param_removed", "output_field_removed"], isInput);
   if (evidence.status === "none") return undefined;
+  if (evidence.status === "masked") return "change_masked_by_union";
   if (evidence.status === "undeclared") {
-    return edit.type === "property_added"
-      ? undefined
-      : pick(["object_closed", "output_object_opened"], isInput);
+    const isAboutNames = edit.type === "undeclared" || edit.type === "constraint";
+    return isAboutNames ? pick(["object_closed", "output_object_opened"], isInput) : undefined;
   }
   const demandsProperty = isInput && (edit.required === true || edit.type === "required_added");
   if (evidence.status === "unknown" && !(demandsProperty && spot.place.variant === undefined)) {

@@ -5,6 +5,7 @@ import { LATER_KEYWORDS } from "../../schema/read/keywords.ts";
 import { readSchema } from "../../schema/read/node.ts";
 import { holdsReference } from "../../schema/read/references.ts";
 import { hasOldDialect } from "../../schema/read/normalize.ts";
+import { isWithheld } from "../../schema/shape.ts";
 import { sampleProperty } from "../../schema/witness.ts";
 import { judgeVersions, READING } from "./judge.ts";
 import type { Judgement, Versions } from "./judgement.ts";
@@ -94,7 +95,7 @@ function asPlain(schema: Json): PlainRoot | undefined {
   const { properties = {}, required = [], ...rest } = schema;
   const isPlain = isObject(properties) && Array.isArray(required) &&
     required.every((name) => typeof name === "string" && Object.hasOwn(properties, name)) &&
-    !Object.values(properties).includes(false) &&
+    !Object.values(properties).some(isWithheld) &&
     Object.keys(rest).every((keyword) => PLAIN_KEYWORDS.includes(keyword)) &&
     typeof (rest.additionalProperties ?? true) === "boolean" && !holdsReference(properties);
   return isPlain ? { properties, required: required as string[], rest } : undefined;

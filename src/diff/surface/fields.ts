@@ -128,6 +128,7 @@ function diffMetadata(
 /** Serialisers differ in whether they write what is null, empty or `deprecated: false`. */
 function meaningOf(key: string, value: Json | undefined): Json | undefined {
   if (value === null || (key === "deprecated" && value === false)) return undefined;
+  if (key === "audience" && Array.isArray(value)) return value.toSorted();
   if (key === "icons" && Array.isArray(value) && value.length === 0) return undefined;
   return CONTAINERS.includes(key) && isObject(value) && entriesOf(value).length === 0 ? undefined : value;
 }

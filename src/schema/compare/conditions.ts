@@ -1,64 +1,93 @@
+import { canonicalJson } from "../json.ts";
 import type { Term } from "../logic/term.ts";
-import { child, childMap, type SchemaNode } from "../read/node.ts";
+import { child, dependentSchemasOf, type SchemaNode } from "../read/node.ts";
 import { settledName, type Shape, withBranch } from "../shape.ts";
+import { describeKeywords } from "./constraints.ts";
 import type { Place, Walk } from "./edit.ts";
 
-/** A keyword that applies further schemas to the same value when conditions hold. */
+/** Further schemas that apply to the same value when conditions hold: an `if`, or one dependent schema. */
 interface Conditional {
-  /** Equal for conditionals with the same conditions. */
-  signature: string;
+  /** The test, whose negation is the condition of a second case. */
+  test: Term;
+  part: SchemaNode;
+  isIf: boolean;
   settles: string[];
-  cases: { condition: Term; schema?: SchemaNode }[];
+  cases: { label: string; schema?: SchemaNode }[];
 }
 
+const IF: readonly string[] = ["if", "then", "else"];
+
 /**
- * Queues the branches of each `if` and `dependentSchemas` whose conditions are unchanged, so that an edit inside one
- * is named where it was made. Returns the two shapes without those keywords.
+ * Queues the branches of the conditions that both sides have, so that an edit inside one is named where it was made.
+ * Returns the two shapes without those conditions.
  */
 export function descendConditions(place: Place, walk: Walk): [Shape, Shape] {
-  const { terms } = walk.engine;
-  const unmatched = conditionalsOf(place.after, walk);
-  const matched = conditionalsOf(place.before, walk).flatMap((before) => {
-    const index = unmatched.findIndex(({ signature }) => signature === before.signature);
-    return index < 0 ? [] : unmatched.splice(index, 1).map((after) => ({ before, after }));
-  });
+  const { terms, compiler } = walk.engine;
+  const matched = matchConditionals(conditionalsOf(place.before, walk), conditionalsOf(place.after, walk));
   if (matched.length === 0) return [place.before, place.after];
 
-  const before = withBranch(place.before, undefined, matched.flatMap((pair) => pair.before.settles));
-  const after = withBranch(place.after, undefined, matched.flatMap((pair) => pair.after.settles));
-  for (const pair of matched) {
-    pair.before.cases.forEach(({ condition, schema }, index) => {
-      const counterpart = pair.after.cases[index]?.schema;
+  const before = withBranch(place.before, undefined, matched.flatMap(([old]) => old.settles));
+  const after = withBranch(place.after, undefined, matched.flatMap(([, current]) => current.settles));
+  for (const [old, current] of matched) {
+    const agreed = [terms.and([old.test, current.test]), terms.not(terms.or([old.test, current.test]))];
+    old.cases.forEach(({ label, schema }, index) => {
+      const counterpart = current.cases[index]?.schema;
       if (schema === undefined && counterpart === undefined) return;
-      const step = (inner: Term): Term => terms.and([condition, inner]);
-      walk.visit(place, step, withBranch(before, schema, []), withBranch(after, counterpart, []), place.path);
+      const step = (inner: Term): Term => terms.and([agreed[index] ?? terms.never, inner]);
+      walk.visit(place, [withBranch(before, schema, []), withBranch(after, counterpart, [])], {
+        step,
+        path: place.path,
+        label,
+      });
     });
+    if (old.test === current.test) continue;
+    // The values that now take the other branch are the edit to the test itself.
+    const rerouted = ({ part }: Conditional): Term => {
+      const clause = compiler.clausesOf(part).find(({ keyword }) => keyword === "if")?.term ?? terms.always;
+      return terms.not(terms.or([...agreed, clause]));
+    };
+    const facts = describeKeywords(place.before, place.after, ["if"]);
+    walk.record(place, { type: "constraint", ...facts }, { lost: rerouted(current), gained: rerouted(old) });
   }
   return [before, after];
+}
+
+/** Pairs those with the same test, and then a lone `if` with the lone `if` that took its place. */
+function matchConditionals(olds: Conditional[], news: Conditional[]): [Conditional, Conditional][] {
+  const matched: [Conditional, Conditional][] = [];
+  const left = olds.filter((old) => {
+    const index = news.findIndex(({ test, isIf }) => test === old.test && isIf === old.isIf);
+    for (const twin of index < 0 ? [] : news.splice(index, 1)) matched.push([old, twin]);
+    return index < 0;
+  });
+  const [[old, anotherOld], [current, anotherNew]] = [
+    left.filter(({ isIf }) => isIf),
+    news.filter(({ isIf }) => isIf),
+  ];
+  return old && current && !anotherOld && !anotherNew ? [...matched, [old, current]] : matched;
 }
 
 function conditionalsOf(shape: Shape, { engine: { terms, compiler } }: Walk): Conditional[] {
   const conditionals: Conditional[] = [];
   for (const part of shape.parts) {
-    const add = (keywords: string[], cases: Conditional["cases"]): void => {
-      const settles = keywords.map((keyword) => settledName(part, keyword));
-      if (settles.some((name) => shape.settled.has(name))) return;
-      conditionals.push({ signature: `${cases.map(({ condition }) => condition.id)}`, settles, cases });
-    };
-    if (part.rules.if !== undefined) {
-      const condition = compiler.termOf(child(part, "if"));
-      add(["if", "then", "else"], [
-        { condition, schema: child(part, "then") },
-        { condition: terms.not(condition), schema: child(part, "else") },
-      ]);
+    const test = child(part, "if");
+    if (test !== undefined) {
+      const words = canonicalJson(test.rules);
+      conditionals.push({
+        test: compiler.termOf(test),
+        part,
+        isIf: true,
+        settles: IF.map((keyword) => settledName(part, keyword)),
+        cases: [{ label: `if ${words}`, schema: child(part, "then") }, {
+          label: `unless ${words}`,
+          schema: child(part, "else"),
+        }],
+      });
     }
-    if (part.rules.dependentSchemas !== undefined) {
-      const cases = childMap(part, "dependentSchemas").map(([name, schema]) => ({
-        condition: terms.property(name),
-        schema,
-      }));
-      add(["dependentSchemas"], cases.sort((a, b) => a.condition.id - b.condition.id));
+    for (const [name, schema] of dependentSchemasOf(part)) {
+      const cases = [{ label: `with ${name}`, schema }];
+      conditionals.push({ test: terms.property(name), part, isIf: false, settles: [schema.pointer], cases });
     }
   }
-  return conditionals;
+  return conditionals.filter(({ settles }) => !settles.some((name) => shape.settled.has(name)));
 }

@@ -1,7 +1,7 @@
 import type { Engine } from "../engine.ts";
-import { ARRAY, OBJECT } from "../logic/kinds.ts";
+import { ANY_KIND, ARRAY, OBJECT } from "../logic/kinds.ts";
 import type { Term } from "../logic/term.ts";
-import { keysIn } from "../read/node.ts";
+import { child, descend, keysIn, namesIn, type SchemaNode } from "../read/node.ts";
 import {
   declaredNames,
   itemShape,
@@ -15,7 +15,7 @@ import {
   spellingsOf,
   undeclaredShape,
 } from "../shape.ts";
-import { conditionalParts, namesInConditions } from "../variants.ts";
+import { conditionalParts, partsInConditions, variantsOf } from "../variants.ts";
 import { type Form, formsOf } from "./pairing.ts";
 
 /**
@@ -37,8 +37,18 @@ export function conventionalValues(root: Shape, engine: Engine): Term {
     return term;
   }
 
+  /** What further schemas for the same value declare counts as declared, unless a union makes that hard to tell. */
+  function withinRefined(shape: Shape, refinements: SchemaNode[]): Term {
+    if (refinements.length === 0) return within(shape);
+    const refined = shapeOf([...shape.parts, ...refinements]);
+    return variantsOf(refined, engine).length === 1 ? within(refined) : terms.always;
+  }
+
   function build(shape: Shape, isRoot: boolean): Term {
-    const forms = formsOf(shape, engine);
+    // A lone form is taken for any kind: the parts that conditions lent it may disagree on the type.
+    const forms = formsOf(shape, engine).map((form, _, all) =>
+      all.length === 1 ? { ...form, kinds: ANY_KIND } : form
+    );
     const fits = (form: Form): Term => forms.length > 1 ? form.term : terms.always;
     const objects = forms.filter(({ kinds }) => kinds & OBJECT).map((form) => ({
       form,
@@ -49,8 +59,11 @@ export function conventionalValues(root: Shape, engine: Engine): Term {
     // A property has a reason to be there when the value fits some form that declares or invites it.
     const named = names.map((name) => {
       const reasons = objects.filter((object) => object.invites || object.names.has(name)).map(
-        ({ form, conditional }) => {
-          const value = conditional.has(name) ? terms.always : within(propertyShape(form.shape, name));
+        ({ form, whole }) => {
+          const refinements = whole.parts.slice(form.shape.parts.length).flatMap((part) =>
+            descend(part, "properties", name) ?? []
+          );
+          const value = withinRefined(propertyShape(form.shape, name), refinements);
           return terms.and([fits(form), terms.ifProperty(name, value)]);
         },
       );
@@ -65,16 +78,11 @@ export function conventionalValues(root: Shape, engine: Engine): Term {
       return terms.and([fits(form), terms.everyMember(terms.otherName(names, patterns), rest), ...matching]);
     });
     const arrays = forms.filter(({ kinds }) => kinds & ARRAY).map((form) => {
+      const contained = form.shape.parts.flatMap((part) => child(part, "contains") ?? []);
+      const at = (index: number): Term => withinRefined(itemShape(form.shape, index), contained);
       const leading = prefixLength(form.shape);
-      const items = Array.from(
-        { length: leading },
-        (_, index) => terms.ifItem(index, within(itemShape(form.shape, index))),
-      );
-      return terms.and([
-        fits(form),
-        ...items,
-        terms.everyItem(leading, within(itemShape(form.shape, leading))),
-      ]);
+      const items = Array.from({ length: leading }, (_, index) => terms.ifItem(index, at(index)));
+      return terms.and([fits(form), ...items, terms.everyItem(leading, at(leading))]);
     });
     return terms.and([
       ...named,
@@ -88,24 +96,28 @@ export function conventionalValues(root: Shape, engine: Engine): Term {
 
 interface Names {
   names: Set<string>;
-  /** Those that a condition says more about. */
-  conditional: Set<string>;
+  /** The shape together with everything that its conditions say. */
+  whole: Shape;
   patterns: string[];
   /** Whether properties of any other name are invited. */
   invites: boolean;
 }
 
 function namesOf(shape: Shape, isRoot: boolean): Names {
-  const whole = shapeOf([...shape.parts, ...conditionalParts(shape)]);
-  const conditional = namesInConditions(shape);
-  const declared = declaredNames(whole);
+  const described = shapeOf([...shape.parts, ...conditionalParts(shape)]);
+  const whole = shapeOf([...shape.parts, ...partsInConditions(shape)]);
+  const dependent = spellingsOf(whole, "dependentRequired", "dependentSchemas", "dependencies")
+    .flatMap(({ value }) =>
+      Object.entries(value ?? {}).flatMap(([name, names]) => [name, ...namesIn(names)])
+    );
   const named = whole.parts.flatMap(({ rules }) => keysIn(rules.properties));
-  const names = new Set([...named, ...requiredNames(shape), ...conditional]);
-  const invites = (declared.size === 0 && !isRoot) ||
-    spellingsOf(whole, "additionalProperties", "unevaluatedProperties").some(({ value }) =>
+  const names = new Set([...named, ...requiredNames(whole), ...dependent]);
+  const patterns = namePatterns(described);
+  const invites = (declaredNames(described).size + patterns.length === 0 && !isRoot) ||
+    spellingsOf(described, "additionalProperties", "unevaluatedProperties").some(({ value }) =>
       value !== false
     ) ||
-    spellingsOf(whole, "propertyNames", "enum", "const").length > 0 ||
-    spellingsOf(whole, "minProperties").some(({ value }) => Number(value) > names.size);
-  return { names, conditional, patterns: namePatterns(whole), invites };
+    spellingsOf(described, "propertyNames", "enum", "const").length > 0 ||
+    spellingsOf(described, "minProperties").some(({ value }) => Number(value) > names.size);
+  return { names, whole, patterns, invites };
 }

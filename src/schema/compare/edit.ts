@@ -16,8 +16,10 @@ export interface Place {
   after: Shape;
   /** The shortest path that leads here. */
   path: Path;
-  /** Which forms of the unions on that path, in words. */
+  /** Which forms of the unions and conditions on that path, in words. */
   variant?: string;
+  /** Whether this is the value of a property that is not declared by name. */
+  undeclared?: boolean;
   /** Every way in. Shared and recursive definitions have several. */
   entrances: { from: Place; step: Step }[];
 }
@@ -62,6 +64,8 @@ export interface EditFacts {
   conditional?: boolean;
   /** On an added variant: it brings names or text of its own, even if it allows no new value. */
   novel?: boolean;
+  /** It may be no more than a consequence of other edits, as when forms of a `oneOf` stop overlapping. */
+  derived?: boolean;
   /** On `unreadable`: why. */
   reason?: string;
 }
@@ -76,10 +80,27 @@ export interface Edit extends EditFacts {
   spots: [Spot, ...Spot[]];
 }
 
+/** How one place leads to another. */
+export interface Way {
+  step: Step;
+  path: Path;
+  /** Tells this way from others with the same path. */
+  label?: string;
+  /** It leads to the values of properties that are not declared by name. */
+  undeclared?: boolean;
+}
+
 /** What the parts of the walker share. */
 export interface Walk {
   engine: Engine;
+  /** Whether the old or the new document holds this note anywhere. */
+  holdsNote(side: "before" | "after", text: string): boolean;
   /** Queues a pair of member shapes for comparison. */
-  visit(from: Place, step: Step, before: Shape, after: Shape, path: Path): void;
+  visit(from: Place, shapes: [before: Shape, after: Shape], way: Way): void;
   record(place: Place, facts: EditFacts, claims?: Claims): void;
+}
+
+/** The `variant` of a place that is reached from another by a labelled way. */
+export function withLabel({ variant }: Place, label: string | undefined): string | undefined {
+  return variant === undefined || label === undefined ? label ?? variant : `${variant}; ${label}`;
 }

@@ -1,5 +1,5 @@
 import { ask } from "../engine.ts";
-import type { Json } from "../json.ts";
+import { isObject, type Json } from "../json.ts";
 import type { Term } from "../logic/term.ts";
 import { termOf } from "../shape.ts";
 import { findWitness } from "../witness.ts";
@@ -16,6 +16,8 @@ export type Evidence =
   | { status: "unshown"; reason: string }
   /** Only values with properties that the schema neither declared nor invited. */
   | { status: "undeclared" }
+  /** Only values that another form of a union tolerates, without declaring their properties. */
+  | { status: "masked" }
   | { status: "unknown"; reason: string }
   | { status: "none" };
 
@@ -40,7 +42,14 @@ export interface Examiner {
 const STEPS_FOR_SECOND_OPINION = 500_000;
 
 const NONE: Evidence = { status: "none" };
-const STRENGTH: readonly Evidence["status"][] = ["none", "undeclared", "unknown", "unshown", "shown"];
+const STRENGTH: readonly Evidence["status"][] = [
+  "none",
+  "undeclared",
+  "masked",
+  "unknown",
+  "unshown",
+  "shown",
+];
 
 export function createExaminer(comparison: Comparison, direction: Direction): Examiner {
   const { engine, engine: { terms }, before, after, root } = comparison;
@@ -50,39 +59,66 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
     spots.map((spot) => ({ place: spot.place, term: spot[direction] ?? terms.never }));
   const goalFor = (spots: Spot[], shortest?: boolean): Term =>
     reach(claimsOf(spots), differs, comparison, shortest);
-  let conventional: Term | undefined;
+  const [sending, receiving] = direction === "lost"
+    ? ["before", "after"] as const
+    : ["after", "before"] as const;
+  const conventions: { before?: Term; after?: Term } = {};
+  const conventionOf = (side: "before" | "after"): Term =>
+    conventions[side] ??= conventionalValues(root[side], engine);
 
-  function witnessFor(build: () => Term): Evidence {
+  /** With `byConvention`, only among the values that someone working from the schema would write. */
+  function witnessFor(build: () => Term, byConvention = true): Evidence {
     let goal: Term | undefined;
-    const outcome = findWitness(
-      () => {
-        conventional ??= conventionalValues(direction === "lost" ? root.before : root.after, engine);
-        return goal ??= terms.and([build(), conventional]);
-      },
-      accepting,
-      rejecting,
-      engine,
-    );
+    const whole = (): Term =>
+      goal ??= terms.and([build(), byConvention ? conventionOf(sending) : terms.always]);
+    const outcome = findWitness(whole, accepting, rejecting, engine);
     if (outcome.status === "found") return { status: "shown", example: outcome.value };
     if (outcome.status === "huge") return { status: "unshown", reason: "the smallest example is over 64 kB" };
     return outcome.status === "empty" ? NONE : outcome;
   }
 
-  function examineSpot(spot: Spot): Evidence {
+  function examineSpot(spot: Spot, edit: Edit): Evidence {
     const claim = spot[direction];
     if (claim === undefined) return NONE;
     const local = ask(engine, () => terms.and([differs(spot.place), claim]));
-    if (local.status === "empty") return NONE;
+    if (local.status === "empty") {
+      return edit.name !== undefined && edit.type !== "property_removed" ? ifNothingFits() : NONE;
+    }
     const nearest = witnessFor(() => goalFor([spot], true));
     const evidence = nearest.status === "none" ? witnessFor(() => goalFor([spot])) : nearest;
-    if (evidence.status === "none") {
-      return ask(engine, () => goalFor([spot])).status === "empty" ? NONE : { status: "undeclared" };
-    }
-    // A scalar that no other form of a union can catch is rejected whatever the rest of the value holds.
+    if (evidence.status === "none") return examineUnconventional(spot, edit);
+    // What no other form of a union can catch is rejected whatever the rest of the value holds.
     const standsAlone = local.status === "found" && spot.place.variant === undefined &&
-      (typeof local.value !== "object" || local.value === null);
+      !isObject(local.value);
     if (evidence.status !== "unknown" || !standsAlone) return evidence;
     return { status: "unshown", reason: `no whole example could be built, because ${evidence.reason}` };
+  }
+
+  /** The edit changed what its place allows, yet no conventional value is the worse for it. */
+  function examineUnconventional(spot: Spot, edit: Edit): Evidence {
+    const isPossible = (goal: () => Term): boolean => ask(engine, goal).status !== "empty";
+    const masked = (): Term =>
+      terms.and([
+        reach(claimsOf([spot]), (place) =>
+          place === spot.place ? differs(place) : termOf(place[sending], engine), comparison),
+        conventionOf(sending),
+        terms.not(conventionOf(receiving)),
+      ]);
+    const canBeMasked = spot.place.variant !== undefined && !edit.derived && edit.type !== "property_removed";
+    if (canBeMasked && ask(engine, masked).status === "found") return { status: "masked" };
+    if (!isPossible(() => goalFor([spot]))) return ifNothingFits();
+    // A map that loses the type of its values still has them, although the new schema no longer invites any.
+    const isOfMap = spot.place.undeclared && edit.type !== "undeclared";
+    return isOfMap ? witnessFor(() => goalFor([spot]), false) : { status: "undeclared" };
+  }
+
+  /** No value is lost from a schema that has none, but its server surely takes some, so that proves nothing. */
+  function ifNothingFits(): Evidence {
+    if (ask(engine, () => termOf(root[sending], engine)).status !== "empty") return NONE;
+    return {
+      status: "unknown",
+      reason: `no value at all fits the ${direction === "lost" ? "old" : "new"} schema`,
+    };
   }
 
   function unexplained(): Term {
@@ -116,11 +152,12 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
   return {
     holding,
     isLive: (edit) => !edit.conditional || ask(engine, () => holding(edit)).status !== "empty",
-    examine({ spots, reason }): { evidence: Evidence; spot: Spot } {
+    examine(edit): { evidence: Evidence; spot: Spot } {
+      const { spots, reason } = edit;
       if (reason !== undefined) return { evidence: { status: "unknown", reason }, spot: spots[0] };
       let best = { evidence: NONE, spot: spots[0] };
       for (const spot of spots) {
-        const evidence = examineSpot(spot);
+        const evidence = examineSpot(spot, edit);
         if (STRENGTH.indexOf(evidence.status) > STRENGTH.indexOf(best.evidence.status)) {
           best = { evidence, spot };
         }

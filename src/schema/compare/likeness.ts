@@ -2,35 +2,56 @@ import type { Engine } from "../engine.ts";
 import { canonicalJson, type Json } from "../json.ts";
 import { ARRAY, type Kinds, OBJECT, typeOfKinds } from "../logic/kinds.ts";
 import type { Term } from "../logic/term.ts";
-import { declaredNames, itemShape, kindsOf, propertyShape, requiredNames, termOf } from "../shape.ts";
+import { keysIn } from "../read/node.ts";
+import { gather, subschemasOf, targetsOf } from "../read/references.ts";
+import {
+  declaredNames,
+  itemShape,
+  kindsOf,
+  propertyShape,
+  requiredNames,
+  termOf,
+  undeclaredShape,
+} from "../shape.ts";
 import { finiteValues } from "./enums.ts";
 import type { Form } from "./pairing.ts";
 
 /** What tells a form from the others in its union. */
 interface Traits {
-  /** Declared names (of the items, for an array), and the form's own words. */
+  /** The names declared in it at any depth, and the form's own words. */
   marks: Set<string>;
   /** The properties that list their values. */
   tags: Map<string, Json[]>;
+  /** For a list or a map: the names declared inside it. */
+  held: string[];
 }
 
 const NAMES_SHOWN = 3;
+const MAX_INNER_SCHEMAS = 60;
 
 const traitsByForm = new WeakMap<Form, Traits>();
 
 function traitsOf(form: Form, engine: Engine): Traits {
-  let traits = traitsByForm.get(form);
-  if (traits !== undefined) return traits;
-  traits = { marks: declaredNames(form.shape), tags: new Map() };
+  const known = traitsByForm.get(form);
+  if (known !== undefined) return known;
+  const { shape } = form;
+  const traits: Traits = { marks: declaredNames(shape), tags: new Map(), held: [] };
   for (const name of traits.marks) {
-    const values = finiteValues(termOf(propertyShape(form.shape, name), engine), engine);
+    const values = finiteValues(termOf(propertyShape(shape, name), engine), engine);
     if (values !== undefined) traits.tags.set(name, values);
   }
-  if (form.kinds === ARRAY) {
-    const items = itemShape(form.shape, 0);
-    for (const name of [...declaredNames(items), kindsOf(items, engine)]) traits.marks.add(`[]${name}`);
+  const members = [...traits.marks].map((name) => propertyShape(shape, name));
+  const starts = [...members, itemShape(shape, 0), undeclaredShape(shape)].flatMap(({ parts }) => parts);
+  let left = MAX_INNER_SCHEMAS;
+  for (
+    const { rules } of gather(starts, (node) => left-- > 0 ? [...subschemasOf(node), ...targetsOf(node)] : [])
+  ) {
+    for (const name of keysIn(rules.properties)) traits.marks.add(`inner ${name}`);
+    if (members.length > 0) continue;
+    traits.marks.add(`inner type ${rules.type}`);
+    for (const name of keysIn(rules.properties)) traits.held.push(name);
   }
-  const { title, description, format } = form.shape.parts.at(-1)?.notes ?? {};
+  const { title, description, format } = shape.parts.at(-1)?.notes ?? {};
   for (const word of [title, description, format]) if (typeof word === "string") traits.marks.add(` ${word}`);
   traitsByForm.set(form, traits);
   return traits;
@@ -44,8 +65,9 @@ export function likeness(old: Form, current: Form, kinds: Kinds, engine: Engine)
   for (const [name, values] of a.tags) {
     const others = b.tags.get(name);
     if (others === undefined) continue;
-    if (!values.some((value) => others.includes(value))) conflicting++;
-    else if (values.length === 1 || others.length === 1) agreeing++;
+    if (values.length > 1 && others.length > 1) continue;
+    if (values.some((value) => others.includes(value))) agreeing++;
+    else conflicting++;
   }
   if (conflicting > agreeing) return 0;
   const common = [...a.marks].filter((mark) => b.marks.has(mark)).length;
@@ -56,7 +78,11 @@ export function likeness(old: Form, current: Form, kinds: Kinds, engine: Engine)
 }
 
 /** Whether a value can fit both forms while holding only properties that one of them declares. */
-export function overlaps(old: Form, current: Form, kinds: Kinds, { terms, solver }: Engine): boolean {
+export function overlaps(old: Form, current: Form, kinds: Kinds, engine: Engine): boolean {
+  const { terms, solver } = engine;
+  // Any two lists or maps have the empty one in common, which says nothing. What they hold has to be alike.
+  const [a, b] = [traitsOf(old, engine).held, traitsOf(current, engine).held];
+  if (a.length > 0 && b.length > 0 && !a.some((name) => b.includes(name))) return false;
   const keepsTo = ({ shape }: Form): Term =>
     terms.not(terms.member(terms.otherName([...declaredNames(shape), ...requiredNames(shape)], [])));
   const declared = kinds === OBJECT ? terms.or([keepsTo(old), keepsTo(current)]) : terms.always;
@@ -95,7 +121,11 @@ export function describeForm(form: Form, union: readonly Form[], engine: Engine)
   if (names.length > 0) {
     return `{ ${telling.slice(0, NAMES_SHOWN).join(", ")}${names.length > NAMES_SHOWN ? ", …" : ""} }`;
   }
-  if (form.kinds === ARRAY) return `array of ${typeOfKinds(kindsOf(itemShape(form.shape, 0), engine))}`;
+  if (form.kinds === ARRAY) {
+    const items = itemShape(form.shape, 0);
+    const inner = [...declaredNames(items)].sort().slice(0, NAMES_SHOWN).join(", ");
+    return `array of ${inner === "" ? typeOfKinds(kindsOf(items, engine)) : `{ ${inner} }`}`;
+  }
   const { rules } = form.shape.parts.at(-1) ?? {};
   return rules === undefined || form.kinds & OBJECT ? `${typeOfKinds(form.kinds)}` : canonicalJson(rules);
 }

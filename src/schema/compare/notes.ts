@@ -1,7 +1,8 @@
 import { canonicalJson, entriesOf, isObject, type Json, pointerTo } from "../json.ts";
+import { STRING } from "../logic/kinds.ts";
 import { childrenUnder, type SchemaNode } from "../read/node.ts";
-import { reachableFrom, writtenIn } from "../read/references.ts";
-import { namePatterns, settledName, type Shape } from "../shape.ts";
+import { definitionsOf, reachableFrom, writtenIn } from "../read/references.ts";
+import { settledName, type Shape, shapeOf } from "../shape.ts";
 import type { EditFacts, Place, Walk } from "./edit.ts";
 import type { Form, Pair } from "./pairing.ts";
 
@@ -82,45 +83,68 @@ function recordSwap({ place, before, after }: Swap, walk: Walk): void {
 export function compareNotes(place: Place, olds: Form[], news: Form[], pairs: Pair[], walk: Walk): void {
   const allOf = (forms: Form[]): Note[] => notesIn(new Set(forms.flatMap(({ shape }) => shape.parts)));
   const [allOld, allNew] = [allOf(olds), allOf(news)];
-  const [oldTexts, newTexts] = [textsOf(allOld), textsOf(allNew)];
+  if (allOld.length + allNew.length === 0) return;
   const swaps = pairs.length === 0
     ? swapsBetween(place, allOld, allNew)
-    : pairs.flatMap(({ place: inner }) => {
-      const before = notesIn(inner.before.parts);
-      return swapsBetween(inner, before, notesIn(inner.after.parts)).filter((swap) =>
-        !isInlinedAway(swap, before)
-      );
-    });
+    : pairs.flatMap((pair) => swapsIn(pair.place, walk));
   const replaced = textsOf(swaps.flatMap(({ before, after }) => before && after ? [before, after] : []));
-  for (const swap of swaps) {
-    const { before, after } = swap;
-    const [lone, elsewhere] = before === undefined ? [after, oldTexts] : [before, newTexts];
-    const hasMoved = !(before && after) && lone !== undefined &&
-      (elsewhere.has(lone.text) || replaced.has(lone.text));
-    if (!hasMoved) recordSwap(swap, walk);
-  }
+  const [oldTexts, newTexts] = [textsOf(allOld), textsOf(allNew)];
+
+  // A note on a whole union that moves into one of its forms is missing from the others, and was never about them.
+  const hasMoved = ({ place: inner, before, after }: Swap): boolean => {
+    const [note, forms, elsewhere] = before === undefined
+      ? [after, news, oldTexts]
+      : [before, olds, newTexts];
+    if (note === undefined || (before && after) || !(elsewhere.has(note.text) || replaced.has(note.text))) {
+      return false;
+    }
+    const holders = forms.filter(({ shape }) => shape.parts.includes(note.part));
+    const isAboutStrings = note.keyword === "format" &&
+      pairs.some((pair) => pair.place === inner && pair.kinds & STRING);
+    return (holders.length > 1 || holders.length === forms.length) && !isAboutStrings;
+  };
+  for (const swap of swaps) if (!hasMoved(swap)) recordSwap(swap, walk);
 }
 
-/** Inlining a definition drops those of its notes that the referring schema overrode. Nobody was reading them. */
-function isInlinedAway({ place, before, after }: Swap, olds: Note[]): boolean {
-  if (before === undefined || after !== undefined) return false;
-  const wasOverridden = olds.find(({ keyword }) => keyword === before.keyword) !== before;
-  return wasOverridden && before.part.pointer.split("/").length === 3 &&
-    /^\/(\$defs|definitions)\//.test(before.part.pointer) &&
-    !place.after.parts.some(({ pointer }) => pointer === before.part.pointer);
+/** A note that the referring schema overrides comes and goes as references are inlined. It counts only when it is new. */
+function swapsIn(place: Place, walk: Walk): Swap[] {
+  const [olds, news] = [byVisibility(place.before), byVisibility(place.after)];
+  const gone = olds.overridden.filter(({ text }) => !walk.holdsNote("after", text));
+  // zod refers to another property's schema, whose notes are compared as that property's.
+  const isBorrowed = ({ part }: Note): boolean =>
+    part.pointer.startsWith("/properties/") && !part.pointer.includes("/allOf/");
+  const come = news.overridden.filter((note) => !isBorrowed(note) && !walk.holdsNote("before", note.text));
+  const hidden = swapsBetween(place, gone, come).filter(({ after }) => after !== undefined);
+  return [...swapsBetween(place, olds.visible, news.visible), ...hidden];
+}
+
+function byVisibility({ parts }: Shape): { visible: Note[]; overridden: Note[] } {
+  const notes = notesIn(parts);
+  const overridden = new Set<Note>();
+  for (const note of notes) {
+    const rivals = overridden.has(note)
+      ? []
+      : notes.filter((other) => other !== note && other.keyword === note.keyword);
+    const beneath = rivals.length === 0 ? [] : shapeOf([note.part]).parts;
+    for (const rival of rivals) if (beneath.includes(rival.part)) overridden.add(rival);
+  }
+  return { visible: notes.filter((note) => !overridden.has(note)), overridden: [...overridden] };
+}
+
+/** Every note written in a document. */
+export function noteTextsIn(root: SchemaNode): Set<string> {
+  return textsOf(notesIn(writtenIn(root)));
 }
 
 /** Records the notes that changed inside conditions, at the place that the conditions are on. */
 export function compareNotesInConditions(place: Place, before: Shape, after: Shape, walk: Walk): void {
-  const samePatterns = JSON.stringify(namePatterns(before)) === JSON.stringify(namePatterns(after));
-  const keywords = samePatterns ? CONDITIONS : [...CONDITIONS, "patternProperties", "additionalProperties"];
   const notesUnder = (shape: Shape): Note[] => {
     const isUnvisited = (part: SchemaNode, keyword: string): boolean =>
       part.rules[keyword] !== undefined &&
       (keyword === "if" || !shape.settled.has(settledName(part, keyword)));
     const starts = shape.parts.flatMap((part) =>
-      keywords.filter((keyword) => isUnvisited(part, keyword)).flatMap((keyword) =>
-        childrenUnder(part, keyword)
+      CONDITIONS.filter((keyword) => isUnvisited(part, keyword)).flatMap((keyword) =>
+        childrenUnder(part, keyword).filter(({ pointer }) => keyword === "if" || !shape.settled.has(pointer))
       )
     );
     const reached = reachableFrom(starts);
@@ -145,16 +169,14 @@ export function bringsNewNotes(form: Shape, old: Shape): boolean {
 /** A definition that nothing refers to changes no call, but its text is sent to the model like any other. */
 export function compareUnusedDefinitions(
   root: Place,
-  before: SchemaNode,
   after: SchemaNode,
   walk: Walk,
 ): void {
-  if (!isObject(after.source) || (after.source.$defs ?? after.source.definitions) === undefined) return;
+  if (definitionsOf(after).length === 0) return;
   const used = reachableFrom([after]);
   const unused = notesIn([...writtenIn(after)].filter((node) => !used.has(node)));
-  const known = textsOf(unused.length > 0 ? notesIn(writtenIn(before)) : []);
   for (const { text, value, part, keyword } of unused) {
-    if (known.has(text) || typeof value !== "string") continue;
+    if (typeof value !== "string" || walk.holdsNote("before", text)) continue;
     walk.record(root, {
       type: "note",
       keyword: "$defs",

@@ -15,56 +15,78 @@ interface Side {
   shape: Shape;
   declared: Set<string>;
   required: Set<string>;
-  /** Declared only under a condition. */
-  conditional: Shape;
+  /** Declared under any condition. */
+  conditional: Set<string>;
+  /** The conditions that have no counterpart on the other side, and so are not compared on their own. */
+  unmatched: Shape;
   /** Declared here, under a condition, or by a form that this one was split from or merged with. */
   known: Set<string>;
 }
 
-function sideOf(shape: Shape, siblings: Form[]): Side {
-  const conditional = shapeOf(conditionalParts(shape));
-  const everywhere = [shape, conditional, ...siblings.map((sibling) => sibling.shape)];
-  const known = new Set(everywhere.flatMap((each) => [...declaredNames(each)]));
-  return { shape, declared: declaredNames(shape), required: requiredNames(shape), conditional, known };
+function sideOf(shape: Shape, withoutMatched: Shape, siblings: Form[]): Side {
+  const [declared, conditional] = [declaredNames(shape), declaredNames(shapeOf(conditionalParts(shape)))];
+  const known = new Set([
+    ...declared,
+    ...conditional,
+    ...siblings.flatMap((form) => [...declaredNames(form.shape)]),
+  ]);
+  const unmatched = shapeOf(conditionalParts(withoutMatched));
+  return { shape, declared, required: requiredNames(shape), conditional, unmatched, known };
 }
 
-/** Records the properties that came, went or changed in being required, and queues those that stayed. */
-export function compareObjects({ place, oldSiblings, newSiblings }: Pair, walk: Walk): void {
-  const { terms } = walk.engine;
-  const [old, current] = [sideOf(place.before, oldSiblings), sideOf(place.after, newSiblings)];
-  const named = [old, current].flatMap(({ shape }) =>
-    shape.parts.flatMap(({ rules }) => keysIn(rules.properties))
-  );
+/**
+ * Records the properties that came, went or changed in being required, and queues those that stayed. `shapes` are
+ * the pair's own, less the conditions that are compared on their own.
+ */
+export function compareObjects(
+  { place, oldSiblings, newSiblings }: Pair,
+  shapes: [Shape, Shape],
+  walk: Walk,
+): void {
+  const [old, current] = [
+    sideOf(place.before, shapes[0], oldSiblings),
+    sideOf(place.after, shapes[1], newSiblings),
+  ];
   const names = [
-    ...new Set([...named, ...old.known, ...old.required, ...current.declared, ...current.required]),
-  ]
-    .sort();
+    ...new Set([old, current].flatMap(({ shape, known, required }) => [
+      ...shape.parts.flatMap(({ rules }) => keysIn(rules.properties)),
+      ...known,
+      ...required,
+    ])),
+  ].sort();
   for (const name of names) {
-    const [wasThere, isThere] = [old, current].map((side) =>
-      side.declared.has(name) || side.required.has(name)
-    );
-    const isGone = !current.known.has(name) && !current.required.has(name);
-    if (isGone && (old.declared.has(name) || declaredNames(old.conditional).has(name))) {
-      recordRemoved(place, name, old, walk);
-    } else if (current.declared.has(name) && !wasThere && !old.known.has(name)) {
-      recordAdded(place, name, old, current, walk);
-    } else {
-      if (old.required.has(name) !== current.required.has(name)) {
-        recordRequired(place, name, old, current, walk);
-      }
-      // What only a condition or a sibling form declares is compared there, if anywhere.
-      if ((!wasThere && old.known.has(name)) || (!isThere && current.known.has(name))) continue;
-      const [before, after] = [propertyShape(old.shape, name), propertyShape(current.shape, name)];
-      walk.visit(
-        place,
-        (value) => terms.property(name, value),
-        before,
-        after,
-        propertyPath(place.path, name),
-      );
-    }
+    const [gone, come] = [loneDeclaration(name, old, current), loneDeclaration(name, current, old)];
+    if (gone !== undefined) recordRemoved(place, name, gone, old, walk);
+    else if (come !== undefined && !old.required.has(name)) recordAdded(place, name, come, old, walk);
+    else compareProperty(place, name, old, current, walk);
   }
-  compareUndeclared(place, [...new Set([...names, ...current.known])], walk);
+  compareUndeclared(place, names, walk);
+}
+
+/** The shape in which one side declares a property that the other does not. */
+function loneDeclaration(name: string, side: Side, other: Side): Shape | undefined {
+  // A condition that refines a property on both sides does not stand in for its declaration.
+  const isOnlyRefined = side.conditional.has(name) && other.conditional.has(name) &&
+    !other.declared.has(name);
+  if (side.declared.has(name)) return !other.known.has(name) || isOnlyRefined ? side.shape : undefined;
+  return !other.known.has(name) && declaredNames(side.unmatched).has(name) ? side.unmatched : undefined;
+}
+
+function compareProperty(place: Place, name: string, old: Side, current: Side, walk: Walk): void {
+  if (old.required.has(name) !== current.required.has(name)) recordRequired(place, name, old, current, walk);
+  const [before, after] = [valueShape(name, old), valueShape(name, current)];
+  if (before === undefined || after === undefined) return;
+  walk.visit(place, [before, after], {
+    step: (value) => walk.engine.terms.property(name, value),
+    path: propertyPath(place.path, name),
+  });
+}
+
+/** What a side says of a property's value. Undefined when sibling forms or several conditions each have their say. */
+function valueShape(name: string, { shape, declared, known, unmatched }: Side): Shape | undefined {
+  if (declared.has(name) || !known.has(name)) return propertyShape(shape, name);
+  const holders = unmatched.parts.filter(({ rules }) => keysIn(rules.properties).includes(name));
+  return holders.length === 1 ? propertyShape({ ...unmatched, parts: holders }, name) : undefined;
 }
 
 function declarationOf({ parts }: Shape, name: string): string | undefined {
@@ -76,11 +98,10 @@ function absent(name: string, { engine: { terms } }: Walk): Term {
   return terms.and([terms.kinds(OBJECT), terms.not(terms.property(name))]);
 }
 
-function recordRemoved(place: Place, name: string, old: Side, walk: Walk): void {
+function recordRemoved(place: Place, name: string, holder: Shape, old: Side, walk: Walk): void {
   const { engine, engine: { terms } } = walk;
-  const holder = old.declared.has(name) ? old.shape : old.conditional;
   const before = summaryOf(propertyShape(holder, name), engine);
-  const conditional = place.variant !== undefined || holder !== old.shape;
+  const conditional = place.variant !== undefined || holder !== place.before;
   walk.record(place, {
     type: "property_removed",
     name,
@@ -94,35 +115,29 @@ function recordRemoved(place: Place, name: string, old: Side, walk: Walk): void 
   });
 }
 
-function recordAdded(place: Place, name: string, old: Side, current: Side, walk: Walk): void {
+function recordAdded(place: Place, name: string, holder: Shape, old: Side, walk: Walk): void {
   const { engine, engine: { terms } } = walk;
-  const shape = propertyShape(current.shape, name);
-  const [oldValue, newValue] = [termOf(propertyShape(old.shape, name), engine), termOf(shape, engine)];
+  const valueIn = (shape: Shape): Term => termOf(propertyShape(shape, name), engine);
+  const oldValue = valueIn(place.before);
   // The name was in use before only if the old schema said what such a property holds, or declared none at all.
   const wasTyped = oldValue !== terms.always && oldValue !== terms.never;
-  const wasFreeForm = place.path !== null && old.known.size === 0;
-  const required = current.required.has(name);
-  const newPointer = declarationOf(current.shape, name);
-  walk.record(
-    place,
-    {
-      type: "property_added",
-      name,
-      after: summaryOf(shape, engine),
-      newPointer,
-      required,
-      conditional: place.variant !== undefined,
-    },
-    {
-      lost: required
-        ? absent(name, walk)
-        : wasTyped || wasFreeForm
-        ? terms.property(name, terms.not(newValue))
-        : undefined,
-      gained: wasTyped ? terms.property(name, terms.not(oldValue)) : undefined,
-      covers: terms.property(name),
-    },
-  );
+  const wasInUse = wasTyped || (place.path !== null && old.known.size === 0);
+  const required = requiredNames(place.after).has(name);
+  const after = summaryOf(propertyShape(holder, name), engine);
+  const conditional = place.variant !== undefined || holder !== place.after;
+  const misfit = wasInUse ? terms.property(name, terms.not(valueIn(place.after))) : undefined;
+  walk.record(place, {
+    type: "property_added",
+    name,
+    after,
+    newPointer: declarationOf(holder, name),
+    required,
+    conditional,
+  }, {
+    lost: required ? absent(name, walk) : misfit,
+    gained: wasTyped ? terms.property(name, terms.not(oldValue)) : undefined,
+    covers: terms.property(name),
+  });
 }
 
 function recordRequired(place: Place, name: string, old: Side, current: Side, walk: Walk): void {

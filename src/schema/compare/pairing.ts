@@ -4,7 +4,7 @@ import { ARRAY, BOOLEAN, type Kinds, NULL, NUMBER, OBJECT, STRING } from "../log
 import type { Term } from "../logic/term.ts";
 import { declaredNames, kindsOf, type Shape, termOf } from "../shape.ts";
 import { variantsOf } from "../variants.ts";
-import type { Place } from "./edit.ts";
+import { type Place, withLabel } from "./edit.ts";
 import { describeForm, likeness, overlaps, selectorOf } from "./likeness.ts";
 
 /** One form that a value may take: a branch of a union, or the whole schema when there is none. */
@@ -87,7 +87,8 @@ export function pairForms(place: Place, olds: Form[], news: Form[], shared: Kind
         before: old.shape,
         after: current.shape,
         path: place.path,
-        variant: label === undefined ? place.variant : [place.variant ?? [], label].flat().join("; "),
+        variant: withLabel(place, label),
+        undeclared: place.undeclared,
         entrances: [{ from: place, step: (term) => terms.and([selector, term]) }],
       };
       const pair = { place: inner, old, new: current, kinds, selector, oldSiblings, newSiblings };

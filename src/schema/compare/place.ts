@@ -1,9 +1,9 @@
 import { canonicalJson, pointerTo } from "../json.ts";
 import { ARRAY, type Kinds, OBJECT } from "../logic/kinds.ts";
-import { itemsPath } from "../path.ts";
 import type { Reference } from "../read/node.ts";
 import { describeUnresolved, loopsBack, referencesOf } from "../read/references.ts";
-import { itemShape, prefixLength, settledName, type Shape, spellingsOf, termOf } from "../shape.ts";
+import { settledName, type Shape, spellingsOf, termOf } from "../shape.ts";
+import { compareItems, descendContains } from "./arrays.ts";
 import { descendConditions } from "./conditions.ts";
 import { compareConstraints, compareMalformed } from "./constraints.ts";
 import type { Place, Walk } from "./edit.ts";
@@ -19,6 +19,7 @@ const IRREGULAR: readonly string[] = [
   "patternProperties",
   "unevaluatedProperties",
   "unevaluatedItems",
+  "contains",
   "if",
   "dependentSchemas",
   "dependencies",
@@ -68,29 +69,12 @@ export function comparePlace(place: Place, objectsOnly: boolean, walk: Walk): bo
 /** `unjudged` are the kinds whose values no edit has yet accounted for. */
 function comparePair(pair: Pair, unjudged: Kinds, walk: Walk): void {
   const { place } = pair;
-  const [before, after] = descendConditions(place, walk);
+  const [before, after] = descendContains(place, descendConditions(place, walk), walk);
   compareMalformed(place, walk);
   compareNotesInConditions(place, before, after, walk);
   if (unjudged !== 0) compareConstraints(place, before, after, unjudged, walk);
-  if (pair.kinds & OBJECT) compareObjects(pair, walk);
+  if (pair.kinds & OBJECT) compareObjects(pair, [before, after], walk);
   if (pair.kinds & ARRAY) compareItems(place, walk);
-}
-
-function compareItems(place: Place, walk: Walk): void {
-  const { terms } = walk.engine;
-  const leading = Math.max(prefixLength(place.before), prefixLength(place.after));
-  for (let index = 0; index <= leading; index++) {
-    const [before, after] = [itemShape(place.before, index), itemShape(place.after, index)];
-    if (index === leading) {
-      walk.visit(
-        place,
-        (item) => terms.count(index, item),
-        before,
-        after,
-        itemsPath(place.path),
-      );
-    } else walk.visit(place, (item) => terms.item(index, item), before, after, itemsPath(place.path, index));
-  }
 }
 
 /** When a reference that cannot be followed comes or goes, nothing else said of the place can be trusted. */

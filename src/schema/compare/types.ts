@@ -5,7 +5,7 @@ import type { Place, Walk } from "./edit.ts";
 import { type Form, kindsOfForms } from "./pairing.ts";
 
 /** The type that a value's forms allow: as written where one keyword says it, else worked out. */
-export function typeOfForms(forms: readonly Form[]): { value: Json; pointer?: string } {
+function typeOfForms(forms: readonly Form[]): { value: Json; pointer?: string } {
   const spellings = forms.flatMap(({ shape }) => spellingsOf(shape, "type"));
   const [only] = spellings;
   if (only !== undefined && spellings.length === 1 && forms.length === 1) {

@@ -1,44 +1,50 @@
 import type { Term } from "../logic/term.ts";
+import { STRING } from "../logic/kinds.ts";
 import { propertyPath } from "../path.ts";
-import { namePatterns, type Shape, termOf, undeclaredShape } from "../shape.ts";
+import { namePatterns, termOf, undeclaredShape } from "../shape.ts";
 import { describeKeywords } from "./constraints.ts";
 import type { Place, Walk } from "./edit.ts";
 
 const KEYWORDS: readonly string[] = ["additionalProperties", "unevaluatedProperties", "patternProperties"];
 
-/** Compares what two objects say of properties other than those in `names`. */
+/**
+ * Compares what two objects say of properties other than those in `names`. Each side divides the names among its
+ * patterns and the rest, and two divisions are compared wherever they have a name in common.
+ */
 export function compareUndeclared(place: Place, names: string[], walk: Walk): void {
-  const { engine, engine: { terms } } = walk;
+  const { engine, engine: { terms, solver } } = walk;
   const [oldPatterns, newPatterns] = [namePatterns(place.before), namePatterns(place.after)];
-  const keyFor = (patterns: string[], pattern?: string): Term =>
+  const keyOf = (pattern: string | undefined, patterns: string[]): Term =>
     pattern === undefined
       ? terms.otherName(names, patterns)
       : terms.and([terms.otherName(names, []), terms.matches(pattern)]);
-  const violates = (shape: Shape, patterns: string[], pattern?: string): Term =>
-    terms.member(keyFor(patterns, pattern), terms.not(termOf(undeclaredShape(shape, pattern), engine)));
-  const record = (lost: Term, gained: Term): void =>
-    walk.record(place, { type: "undeclared", ...describeKeywords(place.before, place.after, KEYWORDS) }, {
-      lost,
-      gained,
-    });
+  const isShared = (pattern?: string): boolean =>
+    pattern !== undefined && oldPatterns.includes(pattern) && newPatterns.includes(pattern);
+  const [lost, gained]: [Term[], Term[]] = [[], []];
 
-  if (JSON.stringify(oldPatterns) !== JSON.stringify(newPatterns)) {
-    const violatesAny = (shape: Shape, patterns: string[]): Term =>
-      terms.or([...patterns, undefined].map((pattern) => violates(shape, patterns, pattern)));
-    return record(violatesAny(place.after, newPatterns), violatesAny(place.before, oldPatterns));
-  }
-  for (const pattern of [...oldPatterns, undefined]) {
-    const [before, after] = [undeclaredShape(place.before, pattern), undeclaredShape(place.after, pattern)];
-    if (before.parts.length + after.parts.length === 0) continue;
-    const [oldTerm, newTerm] = [termOf(before, engine), termOf(after, engine)];
-    // Opening, closing or first constraining is an edit to the object. Anything else is one to its values.
-    if (
-      oldTerm !== newTerm && (oldTerm === terms.always || oldTerm === terms.never || newTerm === terms.never)
-    ) {
-      record(violates(place.after, oldPatterns, pattern), violates(place.before, oldPatterns, pattern));
-    } else {
-      const step = (value: Term): Term => terms.member(keyFor(oldPatterns, pattern), value);
-      walk.visit(place, step, before, after, propertyPath(place.path));
+  for (const old of [...oldPatterns, undefined]) {
+    for (const current of [...newPatterns, undefined]) {
+      if (old !== current && (isShared(old) || isShared(current))) continue;
+      const [before, after] = [undeclaredShape(place.before, old), undeclaredShape(place.after, current)];
+      if (before.parts.length + after.parts.length === 0) continue;
+      const key = terms.and([keyOf(old, oldPatterns), keyOf(current, newPatterns)]);
+      if (oldPatterns.length + newPatterns.length > 0 && solver.isEmpty(terms.kinds(STRING), key)) continue;
+      const [oldTerm, newTerm] = [termOf(before, engine), termOf(after, engine)];
+      // Opening, closing or first constraining is an edit to the object. Anything else is one to its values.
+      if (
+        oldTerm !== newTerm &&
+        (oldTerm === terms.always || oldTerm === terms.never || newTerm === terms.never)
+      ) {
+        lost.push(terms.member(key, terms.not(newTerm)));
+        gained.push(terms.member(key, terms.not(oldTerm)));
+        continue;
+      }
+      const label = oldPatterns.length > 1 ? `names matching ${old ?? "no pattern"}` : undefined;
+      const step = (value: Term): Term => terms.member(key, value);
+      walk.visit(place, [before, after], { step, path: propertyPath(place.path), label, undeclared: true });
     }
   }
+  if (lost.length === 0) return;
+  const facts = describeKeywords(place.before, place.after, KEYWORDS);
+  walk.record(place, { type: "undeclared", ...facts }, { lost: terms.or(lost), gained: terms.or(gained) });
 }

@@ -49,7 +49,7 @@ export function compareUnions(
   const gained = terms.or([among(unselected("new")), among(contested(olds))]);
   if (lost === terms.never && gained === terms.never) return;
   const facts = describeKeywords(place.before, place.after, ["anyOf", "oneOf"]);
-  walk.record(place, { type: "constraint", ...facts }, { lost, gained });
+  walk.record(place, { type: "constraint", ...facts, derived: true }, { lost, gained });
 }
 
 /**

@@ -3,8 +3,8 @@ import { canonicalJson, jsonEqual } from "../json.ts";
 import type { SchemaNode } from "../read/node.ts";
 import { holdsReference } from "../read/references.ts";
 import { keyOf, type Shape, shapeOf } from "../shape.ts";
-import type { Edit, Place, Walk } from "./edit.ts";
-import { compareUnusedDefinitions } from "./notes.ts";
+import { type Edit, type Place, type Walk, withLabel } from "./edit.ts";
+import { compareUnusedDefinitions, noteTextsIn } from "./notes.ts";
 import { comparePlace } from "./place.ts";
 
 /** Two schemas paired up place by place, and the edits found there. */
@@ -36,13 +36,17 @@ export function compareSchemas(
   const textDecides = before.document.oldDialect === after.document.oldDialect &&
     !holdsReference(before.source) && !holdsReference(after.source);
 
+  const notes: { before?: Set<string>; after?: Set<string> } = {};
+
   const walk: Walk = {
     engine,
-    visit(from, step, before, after, path): void {
+    holdsNote: (side, text) => (notes[side] ??= noteTextsIn({ before, after }[side])).has(text),
+    visit(from, [before, after], { step, path, label, undeclared }): void {
       if (before.parts.length + after.parts.length === 0 || (textDecides && sameText(before, after))) return;
       engine.budget.spend(STEPS_PER_PLACE);
       const key = keyOf(before) + keyOf(after);
-      const place = places.get(key) ?? { before, after, path, variant: from.variant, entrances: [] };
+      const place = places.get(key) ??
+        { before, after, path, variant: withLabel(from, label), undeclared, entrances: [] };
       place.entrances.push({ from, step });
       places.set(key, place);
     },
@@ -51,7 +55,13 @@ export function compareSchemas(
       const key = canonicalJson([type, name, keyword, oldPointer, newPointer, before, after]);
       engine.budget.spend(key.length >> 3);
       const spot = { place, ...claims };
-      if (edits.get(key)?.spots.push(spot) === undefined) edits.set(key, { ...facts, spots: [spot] });
+      const known = edits.get(key);
+      // Of the places that show an edit, the one where it is written comes first, and lends it its name.
+      const isWrittenAt = ({ after }: Place): boolean =>
+        after.parts.length === 1 && !!newPointer?.startsWith(`${after.parts[0]?.pointer}/`);
+      if (known === undefined) edits.set(key, { ...facts, spots: [spot] });
+      else if (isWrittenAt(place) && !isWrittenAt(known.spots[0].place)) known.spots.unshift(spot);
+      else known.spots.push(spot);
     },
   };
 
@@ -59,7 +69,7 @@ export function compareSchemas(
   for (const place of places.values()) {
     if (!comparePlace(place, objectsOnly && place === root, walk)) exhaustive = false;
   }
-  compareUnusedDefinitions(root, before, after, walk);
+  compareUnusedDefinitions(root, after, walk);
   return { engine, before, after, root, objectsOnly, exhaustive, edits: [...edits.values()] };
 }
 

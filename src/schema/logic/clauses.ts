@@ -1,6 +1,15 @@
 import { canonicalJson, entriesOf, isObject, type Json } from "../json.ts";
 import { REFERENCES } from "../read/keywords.ts";
-import { child, childList, childMap, itemsOf, keysIn, namesIn, type SchemaNode } from "../read/node.ts";
+import {
+  child,
+  childList,
+  childMap,
+  dependentSchemasOf,
+  itemsOf,
+  keysIn,
+  namesIn,
+  type SchemaNode,
+} from "../read/node.ts";
 import { describeUnresolved, referencesOf } from "../read/references.ts";
 import type { Compiler } from "./compiler.ts";
 import { ARRAY, type Kinds, kindsOfType, NUMBER, OBJECT, STRING } from "./kinds.ts";
@@ -12,6 +21,8 @@ import { unevaluatedItems, unevaluatedProperties } from "./unevaluated.ts";
 export interface Clause {
   keyword: string;
   term: Term;
+  /** Set when the clause is of one member of the keyword: where that stands. */
+  pointer?: string;
 }
 
 /** The clauses of a schema's own keywords. Together they are what the schema means. */
@@ -24,6 +35,10 @@ export function readClauses(node: SchemaNode, compiler: Compiler): Clause[] {
       ? numericClause(keyword, value, compiler)
       : structuredClause(keyword, value, node, compiler);
     if (term !== terms.always) clauses.push({ keyword, term });
+  }
+  for (const [name, schema] of dependentSchemasOf(node)) {
+    const term = terms.implies(terms.property(name), compiler.termOf(schema));
+    clauses.push({ keyword: "dependentSchemas", term, pointer: schema.pointer });
   }
   for (const [keyword, value] of node.document.reading.skipMalformed ? [] : entriesOf(node.malformed)) {
     const term = terms.opaque(`${keyword} ${canonicalJson(value)}`, `the value of '${keyword}' is malformed`);
@@ -99,12 +114,9 @@ function structuredClause(keyword: string, value: Json, node: SchemaNode, compil
     case "required":
       return terms.implies(terms.kinds(OBJECT), present(value));
     case "dependentRequired":
-    case "dependentSchemas":
     case "dependencies": {
       const lists = isObject(value) ? entriesOf(value) : [];
-      const onNames = lists.map(([name, names]) => terms.implies(terms.property(name), present(names)));
-      if (keyword === "dependentRequired") return terms.and(onNames);
-      return terms.and([...onNames, named((name, term) => terms.implies(terms.property(name), term))]);
+      return terms.and(lists.map(([name, names]) => terms.implies(terms.property(name), present(names))));
     }
     case "allOf":
       return terms.and(listed());
@@ -123,7 +135,8 @@ function structuredClause(keyword: string, value: Json, node: SchemaNode, compil
         terms.implies(terms.not(under("if")), under("else")),
       ]);
     default:
-      // `then`, `else` and `additionalItems` are read with the keyword that they belong to.
+      // `then`, `else` and `additionalItems` are read with the keyword that they belong to, and
+      // dependent schemas one by one.
       return terms.always;
   }
 }

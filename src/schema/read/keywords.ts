@@ -68,7 +68,7 @@ const FORMS: Readonly<Record<string, Form>> = {
 export const REFERENCES: readonly string[] = ["$ref", "$dynamicRef", "$recursiveRef"];
 
 /** The keywords that hold named schemas for references to point at. */
-export const DEFINITIONS: readonly string[] = ["$defs", "definitions"];
+export const DEFINITIONS: readonly string[] = ["$defs", "definitions", "components"];
 
 /** The keywords that came after draft 07. */
 export const LATER_KEYWORDS: readonly string[] = [

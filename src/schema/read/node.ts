@@ -1,6 +1,6 @@
 import { isObject, type Json, own, pointerTo } from "../json.ts";
 import { formOf } from "./keywords.ts";
-import { hasOldDialect, type Keywords, type Reading, readKeywords } from "./normalize.ts";
+import { asNullableUnion, hasOldDialect, type Keywords, type Reading, readKeywords } from "./normalize.ts";
 
 /** One whole schema, and what is known of it so far. */
 export interface SchemaDocument {
@@ -15,7 +15,7 @@ export interface SchemaDocument {
 /** A schema at its place in a document. */
 export interface SchemaNode extends Keywords {
   document: SchemaDocument;
-  /** The schema as written. */
+  /** The schema as written, but for `asNullableUnion`. */
   source: Json;
   pointer: string;
   /** The URI that its references are relative to. */
@@ -43,11 +43,14 @@ export function readSchema(schema: unknown, reading: Reading): SchemaNode {
 
 function createNode(
   document: SchemaDocument,
-  source: Json,
+  written: Json,
   pointer: string,
   parent?: SchemaNode,
 ): SchemaNode {
-  const { rules, notes, malformed } = readKeywords(source, document.reading, document.oldDialect);
+  const union = asNullableUnion(written);
+  const source = union?.source ?? written;
+  const { notes, malformed, ...keywords } = readKeywords(source, document.reading, document.oldDialect);
+  const { rules } = union ?? keywords;
   const base = parent?.base ?? UNNAMED_BASE;
   const node: SchemaNode = {
     rules,

@@ -3,8 +3,10 @@ import { DEFINITIONS, formOf, hasForm, LATER_KEYWORDS } from "./keywords.ts";
 
 /** How a schema is to be read. */
 export interface Reading {
-  /** Ignore what a declared draft 07 or older ignores: later keywords, and whatever stands beside `$ref`. */
+  /** Where draft 07 or older is declared, ignore the keywords of later drafts. */
   honourOldDialect?: boolean;
+  /** There, also ignore whatever stands beside `$ref`. Ajv does not. */
+  honourOldReferences?: boolean;
   /** Drop numeric bounds at or past the safe integers, which generators add and nobody means. */
   dropSafeBounds?: boolean;
   /** Read a malformed keyword as absent, rather than as a condition that cannot be known. */
@@ -52,7 +54,7 @@ export function readKeywords(schema: Json, reading: Reading, oldDialect: boolean
     const form = formOf(keyword);
     if (form === undefined) {
       if (!BOOKKEEPING.includes(keyword)) keywords.notes[keyword] = value;
-    } else if (!oldDialect || isReadByOldDialect(keyword, schema)) {
+    } else if (!oldDialect || isReadByOldDialect(keyword, schema, reading)) {
       (hasForm(value, form) ? keywords.rules : keywords.malformed)[keyword] = value;
     }
   }
@@ -62,11 +64,13 @@ export function readKeywords(schema: Json, reading: Reading, oldDialect: boolean
   return keywords;
 }
 
-function isReadByOldDialect(keyword: string, schema: JsonObject): boolean {
-  return typeof own(schema, "$ref") === "string" ? keyword === "$ref" : !LATER_KEYWORDS.includes(keyword);
+function isReadByOldDialect(keyword: string, schema: JsonObject, reading: Reading): boolean {
+  return reading.honourOldReferences && typeof own(schema, "$ref") === "string"
+    ? keyword === "$ref"
+    : !LATER_KEYWORDS.includes(keyword);
 }
 
-/** As in OpenAPI 3.0.3, `nullable` adds null to `type`, and does nothing without one. */
+/** As in OpenAPI 3.0.3, `nullable` adds null to `type`. */
 function respellNullable({ rules, notes }: Keywords): void {
   if (rules.type === undefined || typeof notes.nullable !== "boolean") return;
   const types = Array.isArray(rules.type) ? rules.type : [rules.type];
@@ -88,4 +92,17 @@ function respellBound(rules: JsonObject, inclusive: string, exclusive: string, r
     const bound = rules[keyword];
     if (typeof bound === "number" && bound * outwards >= Number.MAX_SAFE_INTEGER) delete rules[keyword];
   }
+}
+
+/**
+ * With no `type` to add null to, generators use `nullable` to mean "or null". This spells that as a union, and keeps
+ * the other keys in place for references that point into them.
+ */
+export function asNullableUnion(schema: Json): { source: JsonObject; rules: JsonObject } | undefined {
+  if (!isObject(schema) || schema.nullable !== true || schema.type !== undefined) return undefined;
+  const validating = Object.fromEntries(
+    Object.entries(schema).filter(([keyword]) => formOf(keyword) !== undefined),
+  );
+  const rules = { anyOf: [validating, { type: "null" }] };
+  return { source: { ...schema, nullable: undefined, ...rules }, rules };
 }

@@ -1,5 +1,5 @@
 import { isObject, pointerKeys } from "../json.ts";
-import { DEFINITIONS, isSchema, REFERENCES } from "./keywords.ts";
+import { isSchema, REFERENCES } from "./keywords.ts";
 import {
   childList,
   childMap,
@@ -46,7 +46,14 @@ export function subschemasOf(node: SchemaNode): SchemaNode[] {
 
 /** The schemas that a node defines for references to point at. */
 export function definitionsOf(node: SchemaNode): SchemaNode[] {
-  return DEFINITIONS.flatMap((keyword) => childMap(node, keyword).map(([, definition]) => definition));
+  // OpenAPI keeps them one level further down.
+  const components = descend(node, "components");
+  const named = [
+    ...childMap(node, "$defs"),
+    ...childMap(node, "definitions"),
+    ...components ? childMap(components, "schemas") : [],
+  ];
+  return named.map(([, definition]) => definition);
 }
 
 /** Every node that `next` leads to from `starts`, themselves included, nearest first. */

@@ -1,4 +1,4 @@
-import { canonicalJson, type Json } from "../json.ts";
+import { canonicalJson, entriesOf, isObject, type Json } from "../json.ts";
 import { holds } from "../logic/holds.ts";
 import type { Term } from "../logic/term.ts";
 import { compose, EMPTY, found, type Outcome, unknown } from "./outcome.ts";
@@ -19,7 +19,7 @@ export function distinctItems(items: Term[], solver: Solver): Outcome {
     const taken = new Set<string>();
     const parts: Outcome[] = [];
     for (const item of wanted) {
-      const guess = used.length < SOLVED_ITEMS ? undefined : successor(used);
+      const guess = used.length < SOLVED_ITEMS ? undefined : successor(used.at(-1), used.length);
       const isGood = guess !== undefined && !taken.has(canonicalJson(guess)) &&
         holds(item, guess, solver.budget);
       const outcome = isGood ? found(guess) : solver.solve(terms.and([item, terms.not(terms.enum(used))]));
@@ -42,11 +42,12 @@ export function distinctItems(items: Term[], solver: Solver): Outcome {
   return [items, ...groups].some(tooFew) ? EMPTY : ENTANGLED;
 }
 
-function successor(used: Json[]): Json | undefined {
-  const [first, last] = [used[0], used.at(-1)];
-  return typeof last === "number"
-    ? last + 1
-    : typeof first === "string"
-    ? `${first}${used.length}`
-    : undefined;
+/** A value like `last`, changed in its first string or number. */
+function successor(last: Json | undefined, serial: number): Json | undefined {
+  if (typeof last === "number") return last + 1;
+  if (typeof last === "string") return last.replace(/\d*$/, String(serial));
+  if (!isObject(last)) return undefined;
+  const changes = entriesOf(last).map(([name, member]) => [name, successor(member, serial)] as const);
+  const change = changes.find(([, member]) => member !== undefined);
+  return change && { ...last, [change[0]]: change[1] };
 }

@@ -79,6 +79,12 @@ export const CASES = {
     fires: () => inputs(withX(STRING), withX(STRING, CLOSED)),
     nearMiss: () => inputs(withX(STRING, { additionalProperties: true }), withX(STRING, CLOSED)),
   },
+  change_masked_by_union: {
+    fires: () =>
+      param(...[STRING, INTEGER].map((a) => ({ anyOf: [object({ a }, { required: ["a"] }), WITHOUT] }))),
+    nearMiss: () =>
+      param(...[INTEGER, NUMBER].map((a) => ({ anyOf: [object({ a }, { required: ["a"] }), WITHOUT] }))),
+  },
   object_opened: {
     fires: () => inputs(withX(STRING, CLOSED), withX(STRING)),
     nearMiss: () => inputs(withX(STRING, CLOSED), withX(STRING, { additionalProperties: { not: {} } })),
