@@ -68,7 +68,7 @@ test("a server that was never locked because it is down is unreachable, not mere
 test("a missing lockfile fails, and a broken one does so without starting its server", () => {
   const w = locked();
   const missing = w.run("check", "--json", ...SERVERS, "--only", "off");
-  expect([missing.status, summary(missing)]).toEqual([1, ["off lockfile_missing"]]);
+  expect([missing.status, summary(missing)]).toEqual([2, ["off lockfile_missing"]]);
   const starts = w.starts().length;
   w.write("mcp-schema.a.lock", "{");
   const broken = w.run("check", "--json", ...SERVERS, "--only", "a");

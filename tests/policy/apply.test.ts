@@ -206,3 +206,7 @@ test.each([
 ])("the version bump is %s (%#)", (expected, changes) => {
   expect(bump(changes)).toBe(expected);
 });
+
+test("a mistyped failOn is an error, and never a pass", () => {
+  expect(() => verdictOf([finding("removed", "search")], "error")).toThrow("is not a value of failOn");
+});

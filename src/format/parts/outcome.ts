@@ -1,7 +1,7 @@
 import type { Change } from "../../diff/change.ts";
 import { ruleOf } from "../../diff/rules/index.ts";
 import { SEVERITIES, type Severity } from "../../diff/rules/rule.ts";
-import { blocks, type Verdict, verdictOf } from "../../diff/verdict.ts";
+import { blocks, isNotCompared, type Verdict, verdictOf } from "../../diff/verdict.ts";
 import type { FormatOptions } from "../options.ts";
 import { shownOf } from "./entries.ts";
 import { count } from "./lists.ts";
@@ -71,10 +71,12 @@ function allClear(shown: number, noun: string): string {
 function obstacles(blocking: readonly Change[], verdict: Verdict, noun: string): string {
   const down = blocking.filter((change) => change.kind === "server_unreachable").length;
   const undecided = blocking.filter((change) => change.kind === "undecided").length;
-  const failing = blocking.filter((change) => !["server_unreachable", "undecided"].includes(change.kind));
+  const failing = blocking.filter((change) => !isNotCompared(change) && change.kind !== "undecided");
+  const unlocked = blocking.filter((change) => change.kind === "lockfile_missing").length;
   const areBreaks = failing.every((change) => change.severity === "breaking");
   const clauses = [
     down > 0 && `${count(down, "server")} could not be listed`,
+    unlocked > 0 && `${count(unlocked, "server")} without a lockfile`,
     failing.length > 0 && areBreaks && count(failing.length, `breaking ${noun}`),
     !areBreaks && `${count(failing.length, noun)} to review (${breakdown(failing)})`,
     undecided > 0 && `${count(undecided, noun)} could be neither proved safe nor shown to break`,
