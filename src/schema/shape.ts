@@ -135,15 +135,23 @@ function memberShape(shape: Shape, pick: (part: SchemaNode) => SchemaNode[]): Sh
   );
 }
 
+/** The schemas that a part has for a property by its name or by a pattern. */
+export function schemasFor(part: SchemaNode, name: string): SchemaNode[] {
+  const { properties } = part.rules;
+  const declared = isObject(properties) && own(properties, name) !== undefined &&
+    descend(part, "properties", name);
+  const matching = childMap(part, "patternProperties").filter(([pattern]) => matchesPattern(pattern, name));
+  return [...declared ? [declared] : [], ...matching.map(([, node]) => node)];
+}
+
 /** The shape of one property's value, declared or not. */
 export function propertyShape(shape: Shape, name: string): Shape {
-  return memberShape(shape, (part) => {
-    const { properties } = part.rules;
-    const declared = isObject(properties) && own(properties, name) !== undefined &&
-      descend(part, "properties", name);
-    const matching = childMap(part, "patternProperties").filter(([pattern]) => matchesPattern(pattern, name));
-    return [...declared ? [declared] : [], ...matching.map(([, node]) => node)];
-  });
+  return memberShape(shape, (part) => schemasFor(part, name));
+}
+
+/** The same, less the `additionalProperties` of the parts that do not know the property. */
+export function declaredShape({ parts }: Shape, name: string): Shape {
+  return shapeOf(parts.flatMap((part) => schemasFor(part, name)));
 }
 
 /** The shape of undeclared properties whose names match `pattern` or, without one, no pattern. */

@@ -78,6 +78,11 @@ test("a constraint that breaks an input breaks an output when the sides are swap
         findingsOn("outputSchema", after, before),
       ];
       fc.pre(![...input, ...output].some(isUndecided));
+      // The one deliberate exception: no caller sent the properties that get a type, but a server did send them.
+      fc.pre(
+        !(input.some(({ kind }) => kind === "object_closed") &&
+          output.some(({ param }) => param?.endsWith("*"))),
+      );
       expect(output.some(reportsBreak), `${describe(input)} against ${describe(output)}`).toBe(
         input.some(isBreaking),
       );

@@ -33,6 +33,7 @@ function findings(side, before, after) {
 }
 
 const RESPELLINGS = [
+  ["a forbidden property behind a reference", x({ not: {} }), x(ref("No"), { No: { not: {} } })],
   [
     "nullable beside a reference",
     x({ allOf: [ref("D")], nullable: true }, { D: STRING }),
@@ -134,6 +135,24 @@ const needs = (name, others = {}) => object({ [name]: STRING, ...others }, { req
 const pets = (...kinds) => x({ oneOf: kinds.map((kind) => needs(`${kind}Name`, { kind: { const: kind } })) });
 
 const INPUT_EDITS = [
+  [
+    "a condition starts to list numbers",
+    x({ if: { minimum: 0 }, else: {} }),
+    x({ if: { minimum: 0 }, else: { enum: [0.5] } }),
+    "param_type_changed x",
+  ],
+  [
+    "additionalProperties joins a union whose forms declare the properties",
+    x({ oneOf: [needs("a", { n: INTEGER }), needs("b", { m: INTEGER })] }),
+    x({ oneOf: [needs("a", { n: INTEGER }), needs("b", { m: INTEGER })], additionalProperties: STRING }),
+    "param_constraint_tightened x",
+  ],
+  [
+    "an overridden default changes",
+    x({ allOf: [{ default: 1 }], default: 2 }),
+    x({ allOf: [{ default: 2 }], default: 2 }),
+    "default_changed null",
+  ],
   [
     "a property leaves a map whose pattern is respelled",
     x({ patternProperties: { "^[0-9]+$": AB } }),

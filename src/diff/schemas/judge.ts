@@ -2,7 +2,7 @@ import { MAX_FINDINGS_PER_SCHEMA } from "../../limits.ts";
 import { type Budget, STEPS_PER_QUESTION, STEPS_PER_SCHEMA, TOO_COMPLEX } from "../../schema/budget.ts";
 import type { Edit, Spot } from "../../schema/compare/edit.ts";
 import { createExaminer, type Evidence } from "../../schema/compare/evidence.ts";
-import { strayNotes } from "../../schema/compare/notes.ts";
+import { strayNotes } from "../../schema/compare/unvisited.ts";
 import { compareSchemas, type Comparison } from "../../schema/compare/walk.ts";
 import { createEngine } from "../../schema/engine.ts";
 import { isObject, type Json } from "../../schema/json.ts";

@@ -1,7 +1,7 @@
 import { canonicalJson, isObject } from "../../schema/json.ts";
 import type { Facts } from "../finding.ts";
+import { groupBy } from "../group-by.ts";
 import { type Named, pairRenames } from "../renames.ts";
-import { groupBy } from "../similarity.ts";
 import type { Judgement } from "./judgement.ts";
 
 /** A finding before it has its id. */

@@ -82,7 +82,7 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
     if (claim === undefined) return NONE;
     const local = ask(engine, () => terms.and([differs(spot.place), claim]));
     if (local.status === "empty") {
-      return edit.name !== undefined && edit.type !== "property_removed" ? ifNothingFits() : NONE;
+      return edit.name !== undefined && edit.type !== "property_removed" ? ifNothingFits(spot) : NONE;
     }
     const nearest = witnessFor(() => goalFor([spot], true));
     const evidence = nearest.status === "none" ? witnessFor(() => goalFor([spot])) : nearest;
@@ -106,14 +106,18 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
       ]);
     const canBeMasked = spot.place.variant !== undefined && !edit.derived && edit.type !== "property_removed";
     if (canBeMasked && ask(engine, masked).status === "found") return { status: "masked" };
-    if (!isPossible(() => goalFor([spot]))) return ifNothingFits();
+    if (!isPossible(() => goalFor([spot]))) return ifNothingFits(spot);
     // A map that loses the type of its values still has them, although the new schema no longer invites any.
     const isOfMap = spot.place.undeclared && edit.type !== "undeclared";
-    return isOfMap ? witnessFor(() => goalFor([spot]), false) : { status: "undeclared" };
+    const isConventionMoot = !isPossible(() =>
+      terms.and([termOf(root[sending], engine), conventionOf(sending)])
+    );
+    return isOfMap || isConventionMoot ? witnessFor(() => goalFor([spot]), false) : { status: "undeclared" };
   }
 
   /** No value is lost from a schema that has none, but its server surely takes some, so that proves nothing. */
-  function ifNothingFits(): Evidence {
+  function ifNothingFits({ place }: Spot): Evidence {
+    if (place.variant !== undefined) return NONE;
     if (ask(engine, () => termOf(root[sending], engine)).status !== "empty") return NONE;
     return {
       status: "unknown",

@@ -3,7 +3,15 @@ import { OBJECT } from "../logic/kinds.ts";
 import type { Term } from "../logic/term.ts";
 import { propertyPath } from "../path.ts";
 import { keysIn, namesIn } from "../read/node.ts";
-import { declaredNames, propertyShape, requiredNames, type Shape, shapeOf, termOf } from "../shape.ts";
+import {
+  declaredNames,
+  declaredShape,
+  propertyShape,
+  requiredNames,
+  type Shape,
+  shapeOf,
+  termOf,
+} from "../shape.ts";
 import { conditionalParts } from "../variants.ts";
 import type { Place, Walk } from "./edit.ts";
 import type { Form, Pair } from "./pairing.ts";
@@ -60,7 +68,12 @@ export function compareObjects(
     else if (come !== undefined && !old.required.has(name)) recordAdded(place, name, come, old, walk);
     else compareProperty(place, name, old, current, walk);
   }
-  compareUndeclared(place, names, walk);
+  compareUndeclared(
+    place,
+    names,
+    names.filter((name) => old.declared.has(name) && current.declared.has(name)),
+    walk,
+  );
 }
 
 /** The shape in which one side declares a property that the other does not. */
@@ -84,7 +97,8 @@ function compareProperty(place: Place, name: string, old: Side, current: Side, w
 
 /** What a side says of a property's value. Undefined when sibling forms or several conditions each have their say. */
 function valueShape(name: string, { shape, declared, known, unmatched }: Side): Shape | undefined {
-  if (declared.has(name) || !known.has(name)) return propertyShape(shape, name);
+  if (declared.has(name)) return declaredShape(shape, name);
+  if (!known.has(name)) return propertyShape(shape, name);
   const holders = unmatched.parts.filter(({ rules }) => keysIn(rules.properties).includes(name));
   return holders.length === 1 ? propertyShape({ ...unmatched, parts: holders }, name) : undefined;
 }
@@ -94,12 +108,18 @@ function declarationOf({ parts }: Shape, name: string): string | undefined {
   return part && pointerTo(`${part.pointer}/properties`, name);
 }
 
+function isForbidden(name: string, holder: Shape, { engine }: Walk): boolean {
+  return termOf(declaredShape(holder, name), engine) === engine.terms.never;
+}
+
 function absent(name: string, { engine: { terms } }: Walk): Term {
   return terms.and([terms.kinds(OBJECT), terms.not(terms.property(name))]);
 }
 
 function recordRemoved(place: Place, name: string, holder: Shape, old: Side, walk: Walk): void {
   const { engine, engine: { terms } } = walk;
+  const remains = termOf(propertyShape(place.after, name), engine);
+  if (remains === terms.never && isForbidden(name, holder, walk)) return;
   const before = summaryOf(propertyShape(holder, name), engine);
   const conditional = place.variant !== undefined || holder !== place.before;
   walk.record(place, {
@@ -109,7 +129,7 @@ function recordRemoved(place: Place, name: string, holder: Shape, old: Side, wal
     oldPointer: declarationOf(holder, name),
     conditional,
   }, {
-    lost: terms.property(name, terms.not(termOf(propertyShape(place.after, name), engine))),
+    lost: terms.property(name, terms.not(remains)),
     gained: old.required.has(name) ? absent(name, walk) : undefined,
     covers: terms.property(name),
   });
@@ -123,6 +143,7 @@ function recordAdded(place: Place, name: string, holder: Shape, old: Side, walk:
   const wasTyped = oldValue !== terms.always && oldValue !== terms.never;
   const wasInUse = wasTyped || (place.path !== null && old.known.size === 0);
   const required = requiredNames(place.after).has(name);
+  if (!required && oldValue === terms.never && isForbidden(name, holder, walk)) return;
   const after = summaryOf(propertyShape(holder, name), engine);
   const conditional = place.variant !== undefined || holder !== place.after;
   const misfit = wasInUse ? terms.property(name, terms.not(valueIn(place.after))) : undefined;

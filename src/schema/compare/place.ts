@@ -8,11 +8,12 @@ import { descendConditions } from "./conditions.ts";
 import { compareConstraints, compareMalformed } from "./constraints.ts";
 import type { Place, Walk } from "./edit.ts";
 import { compareEnums } from "./enums.ts";
-import { compareNotes, compareNotesInConditions } from "./notes.ts";
+import { compareNotes } from "./notes.ts";
 import { compareObjects } from "./objects.ts";
 import { type Form, formsOf, kindsOfForms, type Pair, pairForms } from "./pairing.ts";
 import { compareTypes } from "./types.ts";
 import { compareFreeForm, compareUnions } from "./unions.ts";
+import { compareNotesInConditions } from "./unvisited.ts";
 
 /** Keywords under which it is only approximately known which schema applies to which member. */
 const IRREGULAR: readonly string[] = [

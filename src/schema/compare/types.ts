@@ -32,8 +32,7 @@ export function compareTypes(place: Place, olds: Form[], news: Form[], wholesale
     oldPointer: before.pointer,
     newPointer: after.pointer,
   }, {
-    lost: terms.kinds(oldKinds & ~newKinds),
-    gained: terms.kinds(newKinds & ~oldKinds),
-    covers: wholesale ? terms.always : undefined,
+    lost: wholesale ? terms.always : terms.kinds(oldKinds & ~newKinds),
+    gained: wholesale ? terms.always : terms.kinds(newKinds & ~oldKinds),
   });
 }

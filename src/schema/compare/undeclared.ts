@@ -1,7 +1,8 @@
 import type { Term } from "../logic/term.ts";
 import { STRING } from "../logic/kinds.ts";
 import { propertyPath } from "../path.ts";
-import { namePatterns, termOf, undeclaredShape } from "../shape.ts";
+import { child, type SchemaNode } from "../read/node.ts";
+import { namePatterns, schemasFor, type Shape, termOf, undeclaredShape } from "../shape.ts";
 import { describeKeywords } from "./constraints.ts";
 import type { Place, Walk } from "./edit.ts";
 
@@ -9,10 +10,11 @@ const KEYWORDS: readonly string[] = ["additionalProperties", "unevaluatedPropert
 
 /**
  * Compares what two objects say of properties other than those in `names`. Each side divides the names among its
- * patterns and the rest, and two divisions are compared wherever they have a name in common.
+ * patterns and the rest, and two divisions are compared wherever they have a name in common. `kept` are the names
+ * that both declare: to a part that does not, they are undeclared too.
  */
-export function compareUndeclared(place: Place, names: string[], walk: Walk): void {
-  const { engine, engine: { terms, solver } } = walk;
+export function compareUndeclared(place: Place, names: string[], kept: string[], walk: Walk): void {
+  const { engine, engine: { terms, solver, compiler } } = walk;
   const [oldPatterns, newPatterns] = [namePatterns(place.before), namePatterns(place.after)];
   const keyOf = (pattern: string | undefined, patterns: string[]): Term =>
     pattern === undefined
@@ -43,6 +45,21 @@ export function compareUndeclared(place: Place, names: string[], walk: Walk): vo
       const step = (value: Term): Term => terms.member(key, value);
       walk.visit(place, [before, after], { step, path: propertyPath(place.path), label, undeclared: true });
     }
+  }
+  const rulesOnOthers = (shape: Shape): SchemaNode[] =>
+    shape.parts.filter(({ rules }) => shape.parts.length > 1 && rules.additionalProperties !== undefined);
+  const parts = [rulesOnOthers(place.before), rulesOnOthers(place.after)];
+  for (const name of parts.flat().length > 0 ? kept : []) {
+    const [oldTerm = terms.always, newTerm = terms.always] = parts.map((side) =>
+      terms.and(
+        side.filter((part) => schemasFor(part, name).length === 0).map((part) =>
+          compiler.termOf(child(part, "additionalProperties"))
+        ),
+      )
+    );
+    if (oldTerm === newTerm) continue;
+    lost.push(terms.property(name, terms.not(newTerm)));
+    gained.push(terms.property(name, terms.not(oldTerm)));
   }
   if (lost.length === 0) return;
   const facts = describeKeywords(place.before, place.after, KEYWORDS);

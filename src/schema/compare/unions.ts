@@ -4,8 +4,8 @@ import { declaredNames, type Shape } from "../shape.ts";
 import { describeKeywords } from "./constraints.ts";
 import type { Place, Walk } from "./edit.ts";
 import { describeForm } from "./likeness.ts";
-import { bringsNewNotes } from "./notes.ts";
 import type { Form, Pairing } from "./pairing.ts";
+import { bringsNewNotes } from "./unvisited.ts";
 
 /** Records what changed in a union itself, for values of `kinds`: forms that came or went, and exclusiveness. */
 export function compareUnions(

@@ -4,8 +4,9 @@ import type { SchemaNode } from "../read/node.ts";
 import { holdsReference } from "../read/references.ts";
 import { keyOf, type Shape, shapeOf } from "../shape.ts";
 import { type Edit, type Place, type Walk, withLabel } from "./edit.ts";
-import { compareUnusedDefinitions, noteTextsIn } from "./notes.ts";
+import { noteTextsIn } from "./notes.ts";
 import { comparePlace } from "./place.ts";
+import { compareUnusedDefinitions } from "./unvisited.ts";
 
 /** Two schemas paired up place by place, and the edits found there. */
 export interface Comparison {

@@ -1,0 +1,65 @@
+import { canonicalJson, entriesOf, isObject, type Json, pointerTo } from "../json.ts";
+import type { SchemaNode } from "../read/node.ts";
+import type { Place, Walk } from "./edit.ts";
+
+/** A keyword that does not validate. `text` is equal for notes that say the same. */
+export interface Note {
+  keyword: string;
+  value: Json;
+  text: string;
+  part: SchemaNode;
+}
+
+/** A note replaced, added or dropped. */
+export interface Swap {
+  place: Place;
+  before?: Note;
+  after?: Note;
+}
+
+const FALSE_BY_DEFAULT: readonly string[] = ["deprecated", "readOnly", "writeOnly", "nullable"];
+
+export function notesIn(parts: Iterable<SchemaNode>): Note[] {
+  const notes: Note[] = [];
+  for (const part of parts) {
+    for (const [keyword, written] of entriesOf(part.notes)) {
+      // A discriminator's mapping only repeats the union's references, and changes whenever they are respelled.
+      const value = keyword === "discriminator" && isObject(written)
+        ? written.propertyName ?? written
+        : written;
+      const saysNothing = keyword !== "default" &&
+        (value === "" || (value === false && FALSE_BY_DEFAULT.includes(keyword)));
+      if (!saysNothing) notes.push({ keyword, value, text: `${keyword} ${canonicalJson(value)}`, part });
+    }
+  }
+  return notes;
+}
+
+export function textsOf(notes: Note[]): Set<string> {
+  return new Set(notes.map(({ text }) => text));
+}
+
+export function swapsBetween(place: Place, olds: Note[], news: Note[]): Swap[] {
+  const [oldTexts, newTexts] = [textsOf(olds), textsOf(news)];
+  const come = news.filter(({ text }) => !oldTexts.has(text));
+  const swaps = olds.filter(({ text }) => !newTexts.has(text)).map((before): Swap => {
+    const index = come.findIndex(({ keyword }) => keyword === before.keyword);
+    return { place, before, after: index < 0 ? undefined : come.splice(index, 1)[0] };
+  });
+  return [...swaps, ...come.map((after) => ({ place, after }))];
+}
+
+export function pointerOf(note?: Note): string | undefined {
+  return note && pointerTo(note.part.pointer, note.keyword);
+}
+
+export function recordSwap({ place, before, after }: Swap, walk: Walk): void {
+  walk.record(place, {
+    type: "note",
+    keyword: (after ?? before)?.keyword,
+    before: before?.value,
+    after: after?.value,
+    oldPointer: pointerOf(before),
+    newPointer: pointerOf(after),
+  });
+}
