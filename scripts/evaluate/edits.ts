@@ -1,5 +1,6 @@
+import { objectOf } from "../../src/diff/item.ts";
 import type { Json, JsonObject } from "../../src/schema/json.ts";
-import { listOf, objectOf } from "./places.ts";
+import { listOf } from "./places.ts";
 import type { Random } from "./random.ts";
 
 /** The keywords to lay over a place (undefined removes one), or false where the edit does not apply. */

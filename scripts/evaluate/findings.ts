@@ -1,10 +1,9 @@
 import type { Change } from "../../src/diff/change.ts";
 import { diff } from "../../src/diff/diff.ts";
+import type { Side } from "../../src/diff/item.ts";
 import type { Json } from "../../src/schema/json.ts";
 import type { Tool } from "../../src/snapshot/types.ts";
 import { judgeOf, separates } from "./judge.ts";
-
-export type Side = "inputSchema" | "outputSchema";
 
 /** The product's findings on a tool of which only one schema changed. */
 export function findingsOn(side: Side, before: Json, after: Json): Change[] {

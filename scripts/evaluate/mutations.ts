@@ -1,4 +1,5 @@
 import type { Change } from "../../src/diff/change.ts";
+import { type Side, SIDES } from "../../src/diff/item.ts";
 import { isObject, type Json, type JsonObject } from "../../src/schema/json.ts";
 import { type Edit, NARROWINGS, removeProperty, REWORDINGS, WIDENINGS } from "./edits.ts";
 import {
@@ -9,7 +10,6 @@ import {
   isBreaking,
   isUndecided,
   reportsBreak,
-  type Side,
 } from "./findings.ts";
 import { focusOf, type Mutant, mutate, type Version } from "./mutant.ts";
 import { copyOf, listOf, reachablePlaces } from "./places.ts";
@@ -33,7 +33,6 @@ interface Trial {
   plain: boolean;
 }
 
-const SIDES = ["inputSchema", "outputSchema"] as const;
 const SAMPLES = 120;
 const SCHEMAS_TRIED = 400;
 

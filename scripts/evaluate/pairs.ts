@@ -1,16 +1,9 @@
 import { diff } from "../../src/diff/diff.ts";
+import { objectOf, type Side, SIDES } from "../../src/diff/item.ts";
 import { type Json, jsonEqual } from "../../src/schema/json.ts";
 import type { Snapshot } from "../../src/snapshot/types.ts";
-import {
-  describe,
-  exampleHoldsIn,
-  hasExample,
-  isUndecided,
-  reportsBreak,
-  type Side,
-  sideOf,
-} from "./findings.ts";
-import { copyOf, objectOf, writtenPlaces } from "./places.ts";
+import { describe, exampleHoldsIn, hasExample, isUndecided, reportsBreak, sideOf } from "./findings.ts";
+import { copyOf, writtenPlaces } from "./places.ts";
 import type { Random } from "./random.ts";
 import { createFigure, type Figure, record } from "./score.ts";
 import { type Search, seekWitness } from "./witness.ts";
@@ -44,7 +37,7 @@ export function scorePairs(pairs: readonly Pair[], random: Random): Figure[] {
       const own = changes.filter((change) => change.tool === old.name);
       const heading = `${name} ${old.name}: ${describe(own.filter((c) => !c.kind.includes("description")))}`;
       record(decided, !own.some(isUndecided), () => heading);
-      for (const side of ["inputSchema", "outputSchema"] as const) {
+      for (const side of SIDES) {
         const [from, to] = [old[side], current[side]] as (Json | undefined)[];
         if (from === undefined || to === undefined || jsonEqual(from, to)) continue;
         const { tried, witness } = seekBreak(side, from, to, random);

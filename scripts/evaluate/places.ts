@@ -1,3 +1,4 @@
+import { objectOf } from "../../src/diff/item.ts";
 import { isObject, type Json, type JsonObject, own, pointerKeys } from "../../src/schema/json.ts";
 
 const MAPS = ["properties", "patternProperties", "dependentSchemas", "dependencies"];
@@ -7,11 +8,6 @@ const HOLDERS = [
   ...["items", "prefixItems", "additionalItems", "contains", "unevaluatedItems"],
   ...["additionalProperties", "propertyNames", "unevaluatedProperties"],
 ];
-
-/** A value as an object, or an empty one. */
-export function objectOf(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {};
-}
 
 /** A value as a list: an array's items, a lone value, or nothing. */
 export function listOf(value: Json | undefined): Json[] {

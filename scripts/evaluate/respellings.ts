@@ -1,5 +1,6 @@
+import { objectOf } from "../../src/diff/item.ts";
 import { isObject, type Json, type JsonObject } from "../../src/schema/json.ts";
-import { copyOf, listOf, objectOf, reachablePlaces, rewrite, targetOf, writtenPlaces } from "./places.ts";
+import { copyOf, listOf, reachablePlaces, rewrite, targetOf, writtenPlaces } from "./places.ts";
 import type { Random } from "./random.ts";
 
 /** The keywords that say the same as a place's own, or false where the respelling does not apply. */

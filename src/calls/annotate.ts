@@ -1,6 +1,7 @@
 import type { Change } from "../diff/change.ts";
 import { compareChanges, createChange, withServer } from "../diff/finding.ts";
 import { costsWholeList } from "../diff/rules/health.ts";
+import { mayBreak } from "../diff/verdict.ts";
 import type { Count, Judge } from "./judge.ts";
 
 /** The findings with what the judges of the called tools counted, and a break for what they leave unclaimed. */
@@ -32,15 +33,11 @@ export function annotate(
     if (change.tool === null || costsWholeList(change.kind)) return change;
     const judge = judges.get(change.tool);
     // A break that arguments do not bear on, as to a tool's output, touches every call of its tool.
-    const count = counts.get(keyOf(change)) ?? (isBreak(change) ? judge?.all ?? { calls: 0 } : undefined);
+    const count = counts.get(keyOf(change)) ?? (mayBreak(change) ? judge?.all ?? { calls: 0 } : undefined);
     if (count === undefined) return change;
-    const exempt = count.calls === 0 && isBreak(change) && !judge?.unsure;
+    const exempt = count.calls === 0 && mayBreak(change) && !judge?.unsure;
     return exempt ? { ...counted(change, count), exempt: "uncalled" } : counted(change, count);
   }).concat(rejections).sort(compareChanges);
-}
-
-function isBreak({ severity, kind }: Change): boolean {
-  return severity === "breaking" || kind === "undecided";
 }
 
 function keyOf({ id, pointer }: Change): string {

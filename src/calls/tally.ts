@@ -1,9 +1,10 @@
 import type { Change } from "../diff/change.ts";
+import { groupBy } from "../diff/group-by.ts";
 import { itemsOf } from "../diff/item.ts";
-import { groupBy } from "../diff/similarity.ts";
 import { McpDiffError } from "../errors.ts";
 import { toSnapshot } from "../snapshot/parse.ts";
 import type { Snapshot } from "../snapshot/types.ts";
+import { count } from "../text/wording.ts";
 import { annotate } from "./annotate.ts";
 import { createJudge, type Judge, type Outcome } from "./judge.ts";
 import { createReader } from "./reader.ts";
@@ -75,7 +76,7 @@ export function createCallTally(
       const verb = totals.hurt === 1 ? "fails" : "fail";
       return {
         changes: annotate(changes, judges, options.server, options.showArguments ?? false),
-        notes: [`${totals.hurt} of ${counted(usable, "recorded call")} now ${verb}.`, ...asides],
+        notes: [`${totals.hurt} of ${count(usable, "recorded call")} now ${verb}.`, ...asides],
       };
     },
   };
@@ -88,11 +89,7 @@ function asidesOf(totals: Totals, firstUnreadable: number | undefined): string[]
     [totals.foreign, "other call", "named a tool that the baseline does not have"],
     [totals.unreadable, "unreadable line", `had to be skipped, starting at line ${firstUnreadable}`],
   ];
-  return asides.filter(([count]) => count > 0).map(([count, noun, rest]) =>
-    `${counted(count, noun)} ${rest}.`
+  return asides.filter(([amount]) => amount > 0).map(([amount, noun, rest]) =>
+    `${count(amount, noun)} ${rest}.`
   );
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,5 +1,4 @@
 import { McpDiffError } from "../errors.ts";
-import { count } from "../format/parts/lists.ts";
 import { addAcceptances } from "../policy/accept.ts";
 import { isExpired } from "../policy/expiry.ts";
 import type { Acceptance } from "../policy/types.ts";
@@ -7,6 +6,7 @@ import { isObject, type Json } from "../schema/json.ts";
 import { decodeText } from "../snapshot/decode.ts";
 import { parseJsonText } from "../snapshot/json-text.ts";
 import { matchesGlob } from "../text/glob.ts";
+import { count } from "../text/wording.ts";
 import { exclusively } from "./io/exclusive.ts";
 import { nameOf, readBytes, readText, statOf, STDIN } from "./io/read.ts";
 import { say, warn } from "./io/terminal.ts";

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import { McpDiffError } from "../errors.ts";
 import { type ChangelogEntry, formatChangelog } from "../format/changelog.ts";
-import { count } from "../format/parts/lists.ts";
 import { bump } from "../policy/bump.ts";
 import type { Snapshot } from "../snapshot/types.ts";
+import { count } from "../text/wording.ts";
 import { releasedChanges } from "./bump.ts";
 import { type Revision, revisionsOf } from "./git/history.ts";
 import { findObject, readObject } from "./git/objects.ts";

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ConfiguredServer } from "../capture/clients/config.ts";
-import { count } from "../format/parts/lists.ts";
 import { lint } from "../lint/lint.ts";
 import { applyPolicy } from "../policy/apply.ts";
 import { stringifySnapshot } from "../snapshot/stringify.ts";
 import type { Snapshot } from "../snapshot/types.ts";
+import { count } from "../text/wording.ts";
 import { describeStaleness } from "./findings/staleness.ts";
 import { statOf } from "./io/read.ts";
 import { print, say, useColor, warn } from "./io/terminal.ts";

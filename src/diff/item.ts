@@ -1,4 +1,5 @@
 import { canonicalJson, isObject, type Json, type JsonObject } from "../schema/json.ts";
+import { LISTS, type ListType } from "../snapshot/lists.ts";
 import type { Snapshot } from "../snapshot/types.ts";
 import type { Subject } from "./change.ts";
 
@@ -12,17 +13,6 @@ export interface Item {
 export interface ListedItem extends Item {
   subject: { type: ListType; name: string };
 }
-
-/** The parts of a surface that are lists. */
-export type ListType = Exclude<Subject["type"], "server">;
-
-/** For each list, where a snapshot keeps it and which field identifies its items. */
-export const LISTS = {
-  tool: { list: "tools", key: "name" },
-  prompt: { list: "prompts", key: "name" },
-  resource: { list: "resources", key: "uri" },
-  resource_template: { list: "resourceTemplates", key: "uriTemplate" },
-} as const;
 
 /** The items of one list. */
 export function itemsOf(snapshot: Snapshot, type: ListType): ListedItem[] {
@@ -48,11 +38,6 @@ export function labelOf({ type, name }: Subject): string {
   return name === null ? "the server" : `${type.replace("_", " ")} '${name}'`;
 }
 
-/** The same text, fit to start a sentence. */
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** The text of a field. Absent, null and empty are the same; a value of another type reads as its JSON. */
 export function textOf(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
@@ -73,3 +58,9 @@ export function parametersOf(tool: Item): JsonObject {
 export function isReadOnly(tool: Item): boolean {
   return objectOf(tool.fields.annotations).readOnlyHint === true;
 }
+
+/** A tool's two schemas. */
+export type Side = "inputSchema" | "outputSchema";
+
+/** Both sides. */
+export const SIDES: readonly Side[] = ["inputSchema", "outputSchema"];

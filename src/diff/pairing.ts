@@ -1,7 +1,7 @@
 import { canonicalJson, jsonEqual } from "../schema/json.ts";
 import { byCodePoint } from "../text/order.ts";
+import { groupBy } from "./group-by.ts";
 import { type ListedItem, textOf } from "./item.ts";
-import { groupBy } from "./similarity.ts";
 
 /** One item on both sides. */
 export interface Pair {

@@ -1,13 +1,6 @@
-import {
-  countShared,
-  type Effect,
-  effectOf,
-  groupBy,
-  indexByFeature,
-  overlap,
-  termsOf,
-  wordsOf,
-} from "./similarity.ts";
+import { indexByFeature } from "./candidates.ts";
+import { groupBy } from "./group-by.ts";
+import { countShared, type Effect, effectOf, overlap, termsOf, wordsOf } from "./similarity.ts";
 
 /** Something that may have been renamed: a tool, a prompt, a parameter. */
 export interface Named {

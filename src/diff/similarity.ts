@@ -12,8 +12,6 @@ const FILLER = ["a", "an", "the", "of", "to", "in", "for", "and", "or", "by", "i
 
 /** How much of a text is read. Its opening says what a thing is, and the bound keeps the work linear. */
 const MAX_TEXT_LENGTH = 400;
-/** The most items that one item is compared with. */
-export const MAX_CANDIDATES = 32;
 
 /** The words of a name or a text, in lower case and in the singular, whatever the naming style. */
 export function wordsOf(text: string): string[] {
@@ -55,41 +53,4 @@ export function countShared(part: Iterable<string>, whole: ReadonlySet<string>):
 /** How alike two sets are, from 0 to 1 (Dice's coefficient). Undefined when both are empty. */
 export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number | undefined {
   return a.size + b.size === 0 ? undefined : 2 * countShared(a, b) / (a.size + b.size);
-}
-
-/** The items under each key, in their order. */
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return groups;
-}
-
-function addTo<T>(groups: Map<string, T[]>, key: string, item: T): void {
-  const group = groups.get(key);
-  if (group === undefined) groups.set(key, [item]);
-  else group.push(item);
-}
-
-/**
- * Indexes items by their features, so that nothing has to be compared with everything. The result finds the
- * few items that share a probe's rarest features. A feature that many items have picks out none of them.
- */
-export function indexByFeature<T>(
-  items: readonly T[],
-  featuresOf: (item: T) => Iterable<string>,
-): (probe: T) => Iterable<T> {
-  if (items.length <= MAX_CANDIDATES) return () => items;
-  const index = new Map<string, T[]>();
-  for (const item of items) for (const feature of featuresOf(item)) addTo(index, feature, item);
-  return (probe) => {
-    const groups = Array.from(featuresOf(probe), (feature) => index.get(feature) ?? [])
-      .filter((group) => group.length > 0 && group.length <= MAX_CANDIDATES)
-      .sort((a, b) => a.length - b.length);
-    const found = new Set<T>();
-    for (const group of groups) {
-      if (found.size >= MAX_CANDIDATES) break;
-      for (const item of group) found.add(item);
-    }
-    return found;
-  };
 }

@@ -13,6 +13,11 @@ export function isNotCompared({ kind }: Change): boolean {
   return kind === "server_unreachable" || kind === "lockfile_missing";
 }
 
+/** Whether this finding is a break, or could not be cleared of being one. */
+export function mayBreak({ severity, kind }: Change): boolean {
+  return severity === "breaking" || kind === "undecided";
+}
+
 /** Whether this finding, on its own, keeps a check from passing. */
 export function blocks(change: Change, failOn: FailOn = "breaking"): boolean {
   if (failOn !== "never" && !SEVERITIES.includes(failOn)) {

@@ -1,12 +1,13 @@
 import type { Change } from "../diff/change.ts";
-import { capitalised } from "../diff/item.ts";
+import { groupBy } from "../diff/group-by.ts";
 import { ruleOf } from "../diff/rules/index.ts";
+import { mayBreak } from "../diff/verdict.ts";
+import { capitalised } from "../text/wording.ts";
 import { code, prose } from "./markdown/inline.ts";
 import { descriptionIn, isNewTool, pathOf } from "./parts/describe.ts";
 import { entriesOf, type Entry, headingOf } from "./parts/entries.ts";
 import { clip, withoutCommands } from "./parts/escape.ts";
 import { adviceOf, contextOf } from "./parts/facts.ts";
-import { groupBy } from "./parts/lists.ts";
 
 /** One version of a surface, and how it differs from the version before. */
 export interface ChangelogEntry {
@@ -71,7 +72,7 @@ function item(entry: Entry): string {
     : undefined;
   if (purpose) lines.push(`Description: ${prose(clip(purpose, LONGEST_DESCRIPTION))}`);
   const [hint] = adviceOf(entry);
-  const needsMigration = change.severity === "breaking" || ["undecided", "deprecated"].includes(change.kind);
+  const needsMigration = mayBreak(change) || change.kind === "deprecated";
   if (hint !== undefined && needsMigration) lines.push(`Migration: ${prose(hint.text)}`);
   return lines.join("\n  - ");
 }

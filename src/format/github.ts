@@ -1,10 +1,10 @@
 import type { Change } from "../diff/change.ts";
+import { count } from "../text/wording.ts";
 import type { FormatOptions } from "./options.ts";
 import { placeOf } from "./parts/describe.ts";
 import { shownOf } from "./parts/entries.ts";
 import { clip, oneLine, withoutCommands } from "./parts/escape.ts";
 import { type Level, levelOf } from "./parts/level.ts";
-import { count } from "./parts/lists.ts";
 import { outcomeOf } from "./parts/outcome.ts";
 import { messageOf } from "./parts/plain.ts";
 

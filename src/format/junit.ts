@@ -1,11 +1,11 @@
 import type { Change } from "../diff/change.ts";
+import { groupBy } from "../diff/group-by.ts";
 import { blocks, verdictOf } from "../diff/verdict.ts";
 import type { FormatOptions } from "./options.ts";
 import { placeOf, sentenceOf, subjectOf } from "./parts/describe.ts";
 import { shownOf } from "./parts/entries.ts";
 import { markup, oneLine } from "./parts/escape.ts";
 import { excuseOf } from "./parts/facts.ts";
-import { groupBy } from "./parts/lists.ts";
 import { outcomeOf } from "./parts/outcome.ts";
 import { messageOf } from "./parts/plain.ts";
 

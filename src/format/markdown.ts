@@ -1,13 +1,15 @@
 import type { Change } from "../diff/change.ts";
+import { groupBy } from "../diff/group-by.ts";
 import { SEVERITIES } from "../diff/rules/rule.ts";
 import { blocks } from "../diff/verdict.ts";
+import { count } from "../text/wording.ts";
 import { code, prose } from "./markdown/inline.ts";
 import { briefItem, fullItem } from "./markdown/item.ts";
 import type { FormatOptions } from "./options.ts";
 import { isNewTool, subjectOf } from "./parts/describe.ts";
 import { changesIn, entriesOf, type Entry } from "./parts/entries.ts";
 import { withoutCommands } from "./parts/escape.ts";
-import { count, groupBy, within } from "./parts/lists.ts";
+import { within } from "./parts/lists.ts";
 import { breakdown, type Outcome, outcomeOf } from "./parts/outcome.ts";
 import { type Section, sectionsOf } from "./parts/sections.ts";
 

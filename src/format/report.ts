@@ -1,10 +1,10 @@
 import type { Change } from "../diff/change.ts";
 import { SEVERITIES, type Severity } from "../diff/rules/rule.ts";
+import { count } from "../text/wording.ts";
 import type { FormatOptions } from "./options.ts";
 import { placeOf, sentenceOf } from "./parts/describe.ts";
 import { entriesOf, type Entry, headingOf } from "./parts/entries.ts";
 import { oneLine, withoutCommands } from "./parts/escape.ts";
-import { count } from "./parts/lists.ts";
 import { outcomeOf } from "./parts/outcome.ts";
 import { painter, SEVERITY_STYLES } from "./parts/paint.ts";
 import { bodyOf, noteLines, verdictLine } from "./parts/plain.ts";

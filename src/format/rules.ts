@@ -2,7 +2,7 @@ import { ruleOf, RULES } from "../diff/rules/index.ts";
 import { type Rule, SEVERITIES } from "../diff/rules/rule.ts";
 import { McpDiffError } from "../errors.ts";
 import { byCodePoint } from "../text/order.ts";
-import { suggest } from "../text/suggest.ts";
+import { didYouMean } from "../text/suggest.ts";
 import { oneLine } from "./parts/escape.ts";
 import { wrap } from "./parts/lists.ts";
 
@@ -23,15 +23,16 @@ export function formatRuleList(): string {
     .join("");
 }
 
+/** What to do about a kind that the rule table lacks. */
+export function unknownRuleRemedy(kind: string): string {
+  return `${didYouMean(kind, Object.keys(RULES))}\`mcp-diff rules\` lists them all.`;
+}
+
 /** One rule explained. Throws `UNKNOWN_RULE` for a kind that the table does not have. */
 export function formatRule(kind: string): string {
   const rule = ruleOf(kind);
   if (rule === undefined) {
-    const guess = suggest(kind, Object.keys(RULES));
-    const remedy = `${
-      guess === undefined ? "" : `Did you mean "${guess}"? `
-    }\`mcp-diff rules\` lists them all.`;
-    throw new McpDiffError("UNKNOWN_RULE", `There is no rule "${oneLine(kind)}".`, remedy);
+    throw new McpDiffError("UNKNOWN_RULE", `There is no rule "${oneLine(kind)}".`, unknownRuleRemedy(kind));
   }
   const paragraph = (text: string): string => wrap(text.split(" "), WIDTH).join("\n  ");
   return `${kind} (${rule.severity})

@@ -1,5 +1,6 @@
 import type { Change } from "../diff/change.ts";
 import { ruleOf } from "../diff/rules/index.ts";
+import { mayBreak } from "../diff/verdict.ts";
 
 /** The part of a semantic version that a release must raise. */
 export type Bump = "major" | "minor" | "patch" | "none";
@@ -9,7 +10,7 @@ export type Bump = "major" | "minor" | "patch" | "none";
  * was accepted, or is of no concern to this team, still breaks others, so it counts.
  */
 export function bump(changes: readonly Change[]): Bump {
-  if (changes.some(({ severity, kind }) => severity === "breaking" || kind === "undecided")) return "major";
+  if (changes.some(mayBreak)) return "major";
   if (changes.some(({ kind }) => ruleOf(kind)?.adds)) return "minor";
   return changes.length > 0 ? "patch" : "none";
 }

@@ -1,14 +1,8 @@
-import type { Change, Subject } from "../diff/change.ts";
+import type { Change } from "../diff/change.ts";
 import { costsWholeList } from "../diff/rules/health.ts";
+import { LISTS } from "../snapshot/lists.ts";
 import { matchesGlob } from "../text/glob.ts";
-import type { Ignore, Policy, SurfacePart } from "./types.ts";
-
-const PART_OF: Readonly<Record<Exclude<Subject["type"], "server">, SurfacePart>> = {
-  tool: "tools",
-  prompt: "prompts",
-  resource: "resources",
-  resource_template: "resourceTemplates",
-};
+import type { Ignore, Policy } from "./types.ts";
 
 /** These put text in the model's prompt, whichever tools a team calls. */
 const REACH_THE_MODEL = ["added", "hidden_text"];
@@ -16,7 +10,7 @@ const REACH_THE_MODEL = ["added", "hidden_text"];
 /** Whether `ignore` covers a finding. That a server could not be checked is in no part, and so never is. */
 export function isIgnored({ subject, pointer }: Change, { tools = [], parts = [] }: Ignore = {}): boolean {
   if (subject.type === "tool" && matchesAny(tools, subject.name)) return true;
-  const part = subject.type === "server" ? pointer.split("/", 2)[1] : PART_OF[subject.type];
+  const part = subject.type === "server" ? pointer.split("/", 2)[1] : LISTS[subject.type].list;
   return parts.some((ignored) => ignored === part);
 }
 

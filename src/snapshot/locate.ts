@@ -1,19 +1,13 @@
 import { pointerKeys } from "../schema/json.ts";
+import { LISTS, type ListType } from "./lists.ts";
 import { responseBody } from "./saved-response.ts";
 import { memberOf, type Node, treeOf } from "./tree.ts";
 
 /** Gives the line of a place within an item, or of the nearest enclosing place that the file has. */
 export type LineFinder = (
-  subject: { type: string; name: string | null },
+  subject: { type: ListType | "server"; name: string | null },
   pointer: string,
 ) => number | undefined;
-
-const LISTS: Readonly<Record<string, { list: string; key: string }>> = {
-  tool: { list: "tools", key: "name" },
-  prompt: { list: "prompts", key: "name" },
-  resource: { list: "resources", key: "uri" },
-  resource_template: { list: "resourceTemplates", key: "uriTemplate" },
-};
 
 /** Finds lines, counted from 1, in the text of a source that `parseSnapshot` has accepted. */
 export function createLineFinder(text: string): LineFinder {
@@ -35,7 +29,7 @@ export function createLineFinder(text: string): LineFinder {
     if (item === undefined) return undefined;
     const place = descend(item, pointerKeys(pointer));
     // An item's opening brace says less than the line that names it.
-    const named = place === item ? childOf(item, LISTS[type]?.key ?? "") : undefined;
+    const named = place === item && type !== "server" ? childOf(item, LISTS[type].key) : undefined;
     return lineAt(lineStarts, (named ?? place).start);
   };
 }

@@ -12,6 +12,12 @@ export function suggest(word: string, known: readonly string[]): string | undefi
   return best ?? known.find((candidate) => sharesStem(typed, fold(candidate)));
 }
 
+/** `Did you mean "x"? `, to open a remedy with. Empty when no known word is close. */
+export function didYouMean(word: string, known: readonly string[]): string {
+  const likely = suggest(word, known);
+  return likely === undefined ? "" : `Did you mean "${likely}"? `;
+}
+
 function fold(word: string): string {
   return word.toLowerCase().replace(/[\s_-]/g, "");
 }

@@ -17,7 +17,8 @@ export interface List {
   noun: string;
 }
 
-export const LISTS: readonly List[] = [
+/** How to ask for each list. */
+export const LIST_REQUESTS: readonly List[] = [
   { field: "tools", method: "tools/list", capability: "tools", key: "name", noun: "tool" },
   { field: "prompts", method: "prompts/list", capability: "prompts", key: "name", noun: "prompt" },
   { field: "resources", method: "resources/list", capability: "resources", key: "uri", noun: "resource" },

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../snapshot/types.ts";
 import type { Context } from "../context.ts";
 import type { Session } from "./handshake.ts";
 import { keepItems } from "./items.ts";
-import { LISTS, readList } from "./lists.ts";
+import { LIST_REQUESTS, readList } from "./lists.ts";
 import type { Rpc } from "./rpc.ts";
 
 /** Asks for all four lists at once, and makes a snapshot of them if every one is complete. */
@@ -20,8 +20,8 @@ export async function readSurface(
   if (instructions !== undefined && instructions !== null) {
     surface.instructions = typeof instructions === "string" ? instructions : JSON.stringify(instructions);
   }
-  const lists = await Promise.all(LISTS.map((list) => readList(context, rpc, session, list)));
-  LISTS.forEach((list, index) => surface[list.field] = keepItems(context, list, lists[index] ?? []));
+  const lists = await Promise.all(LIST_REQUESTS.map((list) => readList(context, rpc, session, list)));
+  LIST_REQUESTS.forEach((list, index) => surface[list.field] = keepItems(context, list, lists[index] ?? []));
   if (lists.every((items) => items.length === 0)) {
     context.warn("The server lists no tool, prompt or resource. It may lack a setting or a credential.");
   }

@@ -3,7 +3,7 @@ import { applyFlags, serverFromSettings, serverFromWords } from "../../capture/a
 import type { ConfiguredServer } from "../../capture/clients/config.ts";
 import type { Server } from "../../capture/server.ts";
 import { McpDiffError } from "../../errors.ts";
-import { suggest } from "../../text/suggest.ts";
+import { didYouMean } from "../../text/suggest.ts";
 import { readText } from "../io/read.ts";
 import { explain } from "../main.ts";
 import { type ServerFlags, usageError } from "../options.ts";
@@ -57,8 +57,7 @@ async function configuredIn(file: string, flags: ServerFlags): Promise<Configure
 
 function checkName(name: string, names: string[], file: string): void {
   if (names.includes(name)) return;
-  const near = suggest(name, names);
-  const remedy = `${near === undefined ? "" : `Did you mean "${near}"? `}It has: ${names.join(", ")}.`;
+  const remedy = `${didYouMean(name, names)}It has: ${names.join(", ")}.`;
   throw usageError(`${file} has no server named "${name}".`, remedy);
 }
 

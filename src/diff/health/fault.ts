@@ -7,9 +7,3 @@ export interface Fault extends Pick<Facts, "kind" | "pointer" | "param" | "keywo
   /** The clause that ends it. */
   problem: string;
 }
-
-/** A tool's two schemas. */
-export type Side = "inputSchema" | "outputSchema";
-
-/** Both sides. */
-export const SIDES: readonly Side[] = ["inputSchema", "outputSchema"];

@@ -1,6 +1,6 @@
 import { entriesOf, isObject, type Json, type JsonObject, pointerTo } from "../../schema/json.ts";
-import { objectOf } from "../item.ts";
-import { type Fault, SIDES } from "./fault.ts";
+import { objectOf, SIDES } from "../item.ts";
+import type { Fault } from "./fault.ts";
 
 interface Form {
   keys: readonly string[];

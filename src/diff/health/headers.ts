@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject, pointerTo } from "../../schema/json.ts";
+import { groupBy } from "../group-by.ts";
 import { paramPath } from "../param-path.ts";
-import { groupBy } from "../similarity.ts";
 import type { Fault } from "./fault.ts";
 
 const KEYWORD = "x-mcp-header";

@@ -1,8 +1,9 @@
 import { findHidden, spell } from "../../text/hidden.ts";
+import { capitalised } from "../../text/wording.ts";
 import type { Change } from "../change.ts";
 import { createChange } from "../finding.ts";
-import { capitalised, type Item } from "../item.ts";
-import { groupBy } from "../similarity.ts";
+import { groupBy } from "../group-by.ts";
+import type { Item } from "../item.ts";
 import { fieldOf, findTexts, type PlacedText, placeOf } from "../texts.ts";
 
 const MAX_SHOWN_LENGTH = 300;

@@ -3,9 +3,9 @@ import { entriesOf, isObject, type Json, type JsonObject, pointerKeys } from "..
 import type { Snapshot } from "../../snapshot/types.ts";
 import type { Change } from "../change.ts";
 import { createChange } from "../finding.ts";
-import type { ListedItem } from "../item.ts";
-import { groupBy } from "../similarity.ts";
-import { type Fault, type Side, SIDES } from "./fault.ts";
+import { groupBy } from "../group-by.ts";
+import { type ListedItem, type Side, SIDES } from "../item.ts";
+import type { Fault } from "./fault.ts";
 import { fieldFaults, topLevelFaults } from "./form.ts";
 import { headerFaults } from "./headers.ts";
 

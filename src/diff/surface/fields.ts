@@ -8,10 +8,11 @@ import {
   pointerTo,
 } from "../../schema/json.ts";
 import { pythonRepr } from "../../text/python.ts";
+import { capitalised } from "../../text/wording.ts";
 import type { Change, Subject } from "../change.ts";
 import { isDeprecated } from "../deprecation.ts";
 import { createChange } from "../finding.ts";
-import { capitalised, labelOf, objectOf, textOf } from "../item.ts";
+import { labelOf, objectOf, textOf } from "../item.ts";
 
 /** Whose fields are compared: an item's, or those of one of a prompt's arguments. */
 export interface Owner {

@@ -1,6 +1,8 @@
+import { MAX_CANDIDATES } from "../candidates.ts";
+import { groupBy } from "../group-by.ts";
 import { isReadOnly, type ListedItem, objectOf, parametersOf, textOf } from "../item.ts";
 import type { Pairing } from "../pairing.ts";
-import { countShared, effectOf, groupBy, MAX_CANDIDATES, termsOf, wordsOf } from "../similarity.ts";
+import { countShared, effectOf, termsOf, wordsOf } from "../similarity.ts";
 import type { Succession } from "./membership.ts";
 
 /** A tool that may have taken over others: a new one, or one that changed from `before`. */

@@ -1,9 +1,10 @@
 import type { JsonObject } from "../../schema/json.ts";
+import { capitalised } from "../../text/wording.ts";
 import type { Change } from "../change.ts";
 import { isDeprecated } from "../deprecation.ts";
 import { createChange } from "../finding.ts";
 import { hiddenTextFindings } from "../health/hidden-text.ts";
-import { capitalised, isReadOnly, labelOf, type ListedItem, textOf } from "../item.ts";
+import { isReadOnly, labelOf, type ListedItem, textOf } from "../item.ts";
 import type { Pairing } from "../pairing.ts";
 import { type Named, pairRenames } from "../renames.ts";
 

@@ -1,5 +1,6 @@
 import type { Change } from "../../diff/change.ts";
 import { ruleOf } from "../../diff/rules/index.ts";
+import { mayBreak } from "../../diff/verdict.ts";
 import { type Json, pointerKeys } from "../../schema/json.ts";
 import { sentenceOf } from "../parts/describe.ts";
 import { type Entry, joinRenames } from "../parts/entries.ts";
@@ -32,7 +33,7 @@ export function translate(changes: readonly Change[]): EvolutionChange[] {
 
 function restate(entry: Entry): EvolutionChange {
   const { change } = entry;
-  const isBreak = change.severity === "breaking" || change.kind === "undecided";
+  const isBreak = mayBreak(change);
   const isText = ruleOf(change.kind)?.text === true;
   const { category, description, severity, migration } = toolWording(change) ?? fieldWording(entry) ??
     ownWording(change);

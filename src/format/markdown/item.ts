@@ -1,6 +1,6 @@
 import type { Change } from "../../diff/change.ts";
-import { capitalised } from "../../diff/item.ts";
 import type { Severity } from "../../diff/rules/rule.ts";
+import { capitalised, count } from "../../text/wording.ts";
 import type { FormatOptions } from "../options.ts";
 import { pathOf, type TextPair } from "../parts/describe.ts";
 import { type Entry, headingOf } from "../parts/entries.ts";
@@ -15,7 +15,7 @@ import {
   needsAcceptance,
   textsOf,
 } from "../parts/facts.ts";
-import { count, within } from "../parts/lists.ts";
+import { within } from "../parts/lists.ts";
 import { compareWords } from "../parts/words.ts";
 import { code, prose } from "./inline.ts";
 

@@ -1,8 +1,8 @@
 import type { Change } from "../../diff/change.ts";
 import { SEVERITIES } from "../../diff/rules/rule.ts";
 import { blocks, type FailOn } from "../../diff/verdict.ts";
+import { count } from "../../text/wording.ts";
 import { isOutput, nounOf, placeOf, sentenceOf, titleOf } from "./describe.ts";
-import { count } from "./lists.ts";
 import { commonSentenceOf, findRepeats } from "./repeats.ts";
 
 /** One thing for a person to read: a finding, a rename, or the same change in many places. */

@@ -3,11 +3,11 @@ import { ruleOf } from "../../diff/rules/index.ts";
 import { blocks } from "../../diff/verdict.ts";
 import { isObject, type Json } from "../../schema/json.ts";
 import { pythonRepr } from "../../text/python.ts";
+import { count } from "../../text/wording.ts";
 import type { FormatOptions } from "../options.ts";
 import { descriptionIn, isNewTool, isOutput, sentenceOf, type TextPair, textPairOf } from "./describe.ts";
 import { changesIn, type Entry } from "./entries.ts";
 import { jsonLine } from "./json-text.ts";
-import { count } from "./lists.ts";
 import { commonSentenceOf } from "./repeats.ts";
 
 /** A labelled remark under a finding. Its text is not yet escaped. */

@@ -1,20 +1,3 @@
-/** Groups items by key. Groups and their members keep the order in which they were met. */
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
-  const groups = new Map<Key, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [item]);
-    else group.push(item);
-  }
-  return groups;
-}
-
-/** A number and its noun: `1 tool`, `2 tools`. */
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 /** Joins pieces with spaces into lines of about `width` characters. A piece is never broken. */
 export function wrap(pieces: readonly string[], width: number): string[] {
   const lines: string[] = [];

@@ -2,9 +2,9 @@ import type { Change } from "../../diff/change.ts";
 import { ruleOf } from "../../diff/rules/index.ts";
 import { SEVERITIES, type Severity } from "../../diff/rules/rule.ts";
 import { blocks, isNotCompared, type Verdict, verdictOf } from "../../diff/verdict.ts";
+import { count } from "../../text/wording.ts";
 import type { FormatOptions } from "../options.ts";
 import { shownOf } from "./entries.ts";
-import { count } from "./lists.ts";
 
 /** What a run comes to, in the words that every format uses. Only `notes` may hold outside text. */
 export interface Outcome {

@@ -1,9 +1,10 @@
 import type { Change } from "../../diff/change.ts";
-import { capitalised, labelOf } from "../../diff/item.ts";
+import { groupBy } from "../../diff/group-by.ts";
+import { labelOf } from "../../diff/item.ts";
 import { canonicalJson, isObject } from "../../schema/json.ts";
 import { pythonRepr } from "../../text/python.ts";
+import { capitalised } from "../../text/wording.ts";
 import { descriptionIn, isNewTool, isOutput, sentenceOf } from "./describe.ts";
-import { groupBy } from "./lists.ts";
 
 const FEWEST_REPEATS = 4;
 

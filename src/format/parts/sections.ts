@@ -1,6 +1,6 @@
+import { groupBy } from "../../diff/group-by.ts";
 import { subjectOf } from "./describe.ts";
 import type { Entry } from "./entries.ts";
-import { groupBy } from "./lists.ts";
 
 /** The entries about one item, or a run of folds, which are about many. */
 export interface Section {
