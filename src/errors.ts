@@ -14,3 +14,23 @@ export class McpDiffError extends Error {
     this.remedy = remedy;
   }
 }
+
+/** The error for a command line or a call that cannot be carried out as written. */
+export function usageError(cause: string, remedy: string): McpDiffError {
+  return new McpDiffError("USAGE_ERROR", cause, remedy);
+}
+
+/** The message of anything thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Any error as one of ours. */
+export function asMcpDiffError(error: unknown): McpDiffError {
+  if (error instanceof McpDiffError) return error;
+  return new McpDiffError(
+    "INTERNAL_ERROR",
+    `Unexpected failure: ${messageOf(error)}`,
+    "Nothing was checked. If the cause is not on your side, please report it with the command and its inputs.",
+  );
+}

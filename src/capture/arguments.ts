@@ -1,41 +1,32 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { McpDiffError } from "../errors.ts";
+import { usageError } from "../errors.ts";
+import { isUrl } from "../text/url.ts";
 import { splitCommandLine } from "./command-line.ts";
-import { applyFlags, type ServerFlags } from "./flags.ts";
+import { applyFlags, type ConnectionFlags } from "./flags.ts";
 import { maskWords } from "./secrets/words.ts";
 import type { HttpServer, Server, StdioServer } from "./server.ts";
 import { expandServer } from "./template.ts";
 import { createExpander } from "./variables.ts";
 
-export { applyFlags, type ServerFlags };
-
 /** Whether a word is a URL, or starts with a variable that holds one. */
-function isUrl(word: string): boolean {
+function namesUrl(word: string): boolean {
   const start = /^\$\{[^{}]*\}/.exec(word)?.[0];
-  return /^https?:\/\//i.test(start === undefined ? word : createExpander().expand(start));
+  return isUrl(start === undefined ? word : createExpander().expand(start));
 }
 
 function fromWords(given: readonly string[], folder: string): StdioServer | HttpServer {
   const [first = ""] = given;
-  if (isUrl(first) && given.length === 1) return { url: first };
-  if (isUrl(first)) {
-    throw new McpDiffError(
-      "USAGE_ERROR",
-      "The server's URL is followed by more words.",
-      "Put options before the URL.",
-    );
+  if (namesUrl(first) && given.length === 1) return { url: first };
+  if (namesUrl(first)) {
+    throw usageError("The server's URL is followed by more words.", "Put options before the URL.");
   }
   const isLine = given.length === 1 && /\s/.test(first) && !existsSync(resolve(folder, first));
   const words = isLine ? splitCommandLine(first) : given;
   const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
   const [command, ...args] = start === -1 ? [] : words.slice(start);
   if (!command) {
-    throw new McpDiffError(
-      "USAGE_ERROR",
-      "The server's command is empty.",
-      "Give a command line or an http(s) URL.",
-    );
+    throw usageError("The server's command is empty.", "Give a command line or an http(s) URL.");
   }
   // As in a shell, `NAME=value` words in front are the command's environment.
   const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
@@ -43,7 +34,7 @@ function fromWords(given: readonly string[], folder: string): StdioServer | Http
 }
 
 /** The server that a command line names: a URL, a command's words, or one string that holds a whole command. */
-export function serverFromWords(words: readonly string[], flags: ServerFlags): Server {
+export function serverFromWords(words: readonly string[], flags: ConnectionFlags): Server {
   const server = fromWords(words, flags.cwd ?? ".");
   // A command's words are the server's own, so nothing in them is expanded.
   return applyFlags("url" in server ? expandServer(server, createExpander(), ".") : server, flags);
@@ -52,7 +43,7 @@ export function serverFromWords(words: readonly string[], flags: ServerFlags): S
 /** The server that the settings file in `folder` names. A command runs in that folder. */
 export function serverFromSettings(
   setting: string | string[] | StdioServer | HttpServer,
-  flags: ServerFlags,
+  flags: ConnectionFlags,
   folder: string,
 ): Server {
   const template = typeof setting === "string" || Array.isArray(setting)

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { McpDiffError } from "../errors.ts";
+import { McpDiffError, usageError } from "../errors.ts";
 import type { Server } from "./server.ts";
 
 // Callers in JavaScript have no types, and `process.env.TOKEN` may be undefined for those who do.
@@ -22,8 +22,7 @@ function serverSchema(): v.GenericSchema {
 }
 
 function misuse(message: string): McpDiffError {
-  return new McpDiffError(
-    "USAGE_ERROR",
+  return usageError(
     message,
     'Pass, for example, { command: "node", args: ["server.js"] }, { url } or { transport }.',
   );
@@ -43,5 +42,5 @@ export function checkedServer(given: Server): Server {
 /** Refuses a timeout that is given and is no number of seconds. */
 export function checkTimeout(timeout: number | undefined): void {
   if (timeout == null || timeout > 0) return;
-  throw new McpDiffError("USAGE_ERROR", `The timeout is ${timeout}.`, "Give a number of seconds above zero.");
+  throw usageError(`The timeout is ${timeout}.`, "Give a number of seconds above zero.");
 }

@@ -1,4 +1,4 @@
-import { McpDiffError } from "../errors.ts";
+import { usageError } from "../errors.ts";
 
 /**
  * Splits a command line into words as a POSIX shell would, but expands and runs nothing. On Windows a backslash
@@ -14,8 +14,7 @@ export function splitCommandLine(
   let isBare = true;
   const endWord = (): void => {
     if (word !== undefined && isBare && /^(?:&&?|\|\|?|;|\d?>.*|<)$/.test(word)) {
-      throw new McpDiffError(
-        "USAGE_ERROR",
+      throw usageError(
         "The server's command has a pipe, a redirection or several commands, but it is run without a shell.",
         "Name the shell yourself, as in: sh -c 'cd server && node index.js'.",
       );
@@ -39,11 +38,7 @@ export function splitCommandLine(
     else word = (word ?? "") + char;
   }
   if (quote !== undefined) {
-    throw new McpDiffError(
-      "USAGE_ERROR",
-      `The server's command has an unclosed ${quote}.`,
-      "Close the quote.",
-    );
+    throw usageError(`The server's command has an unclosed ${quote}.`, "Close the quote.");
   }
   endWord();
   return words;

@@ -1,10 +1,10 @@
-import { McpDiffError } from "../errors.ts";
+import { usageError } from "../errors.ts";
 import type { HttpServer, OAuthCredentials, Server, StdioServer } from "./server.ts";
 import { expandCredentials } from "./template.ts";
 import { createExpander, type Expander } from "./variables.ts";
 
 /** The flags that say how to reach a server. `${VAR}` is expanded in each. */
-export interface ServerFlags {
+export interface ConnectionFlags {
   header?: string[];
   env?: string[];
   cwd?: string;
@@ -15,10 +15,6 @@ export interface ServerFlags {
 }
 
 const SECRET_VARIABLE = "MCP_DIFF_OAUTH_CLIENT_SECRET";
-
-function usage(message: string, remedy: string): McpDiffError {
-  return new McpDiffError("USAGE_ERROR", message, remedy);
-}
 
 // A malformed value is not quoted back, since it may be the secret itself.
 function pairsOf(
@@ -31,16 +27,16 @@ function pairsOf(
   return values.map((text) => {
     const [, name, value = ""] = shape.exec(text) ?? [];
     if (name !== undefined) return [name, expander.expand(value)];
-    throw usage(`A value of ${flag} is not a name and a value.`, `Write it as ${flag} ${example}.`);
+    throw usageError(`A value of ${flag} is not a name and a value.`, `Write it as ${flag} ${example}.`);
   });
 }
 
-function hasOAuth({ oauthClientId, oauthClientSecret, oauthIssuer, oauthScope }: ServerFlags): boolean {
+function hasOAuth({ oauthClientId, oauthClientSecret, oauthIssuer, oauthScope }: ConnectionFlags): boolean {
   return (oauthClientId ?? oauthClientSecret ?? oauthIssuer ?? oauthScope) !== undefined;
 }
 
 function credentialsOf(
-  flags: ServerFlags,
+  flags: ConnectionFlags,
   earlier: OAuthCredentials | undefined,
   expander: Expander,
 ): OAuthCredentials {
@@ -60,15 +56,15 @@ function credentialsOf(
       scope: given.scope ?? earlier?.scope,
     };
   }
-  throw usage(
+  throw usageError(
     `The OAuth client's ${clientId ? "secret" : "id"} is missing.`,
     `Give --oauth-client-id, and --oauth-client-secret or the variable ${SECRET_VARIABLE}.`,
   );
 }
 
-function withHttpFlags(server: HttpServer, flags: ServerFlags, expander: Expander): HttpServer {
+function withHttpFlags(server: HttpServer, flags: ConnectionFlags, expander: Expander): HttpServer {
   if (flags.env?.length || flags.cwd !== undefined) {
-    throw usage(
+    throw usageError(
       "--env and --cwd apply to a command, and this server is a URL.",
       "Use --header to send it a value.",
     );
@@ -87,9 +83,9 @@ function withHttpFlags(server: HttpServer, flags: ServerFlags, expander: Expande
   };
 }
 
-function withStdioFlags(server: StdioServer, flags: ServerFlags, expander: Expander): StdioServer {
+function withStdioFlags(server: StdioServer, flags: ConnectionFlags, expander: Expander): StdioServer {
   if (flags.header?.length || hasOAuth(flags)) {
-    throw usage(
+    throw usageError(
       "--header and --oauth-* apply to a URL, and this server is a command.",
       "Use --env to give it a value.",
     );
@@ -103,7 +99,7 @@ function withStdioFlags(server: StdioServer, flags: ServerFlags, expander: Expan
 }
 
 /** The server with the flags laid over it. A flag that cannot apply to it is an error, never ignored. */
-export function applyFlags(server: Server, flags: ServerFlags): Server {
+export function applyFlags(server: Server, flags: ConnectionFlags): Server {
   if ("transport" in server) return server;
   const expander = createExpander();
   const flagged = "url" in server

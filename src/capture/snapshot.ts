@@ -1,9 +1,9 @@
-import { McpDiffError } from "../errors.ts";
+import { McpDiffError, messageOf } from "../errors.ts";
 import type { Snapshot } from "../snapshot/types.ts";
 import { checkedServer, checkTimeout } from "./check.ts";
 import { type CaptureOptions, type Context, createContext } from "./context.ts";
 import { describeServer } from "./describe.ts";
-import { type Connection, messageOf, type Receiver } from "./protocol/connection.ts";
+import type { Connection, Receiver } from "./protocol/connection.ts";
 import { isStateless, openSession, type Session } from "./protocol/handshake.ts";
 import { createRpc } from "./protocol/rpc.ts";
 import { connectSupplied } from "./protocol/supplied.ts";

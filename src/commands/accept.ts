@@ -1,6 +1,7 @@
-import { McpDiffError } from "../errors.ts";
+import { McpDiffError, usageError } from "../errors.ts";
 import { addAcceptances } from "../policy/accept.ts";
-import { isExpired } from "../policy/expiry.ts";
+import { isCalendarDay, isExpired } from "../policy/expiry.ts";
+import { FINDING_ID } from "../policy/schema.ts";
 import type { Acceptance } from "../policy/types.ts";
 import { isObject, type Json } from "../schema/json.ts";
 import { decodeText } from "../snapshot/decode.ts";
@@ -11,7 +12,7 @@ import { exclusively } from "./io/exclusive.ts";
 import { nameOf, readBytes, readText, statOf, STDIN } from "./io/read.ts";
 import { say, warn } from "./io/terminal.ts";
 import { checkWritable, writeFile } from "./io/write.ts";
-import { DEFAULT_SETTINGS, EXIT, usageError } from "./options.ts";
+import { DEFAULT_SETTINGS, EXIT } from "./options.ts";
 import { checkKind } from "./rules.ts";
 
 interface AcceptFlags {
@@ -23,8 +24,6 @@ interface AcceptFlags {
 }
 
 type Picked = Pick<Acceptance, "id" | "note">;
-
-const ID = /^[0-9a-f]{20}$/;
 
 /** `mcp-diff accept`. */
 export function run(ids: string[], flags: AcceptFlags): number {
@@ -48,7 +47,7 @@ export function run(ids: string[], flags: AcceptFlags): number {
 }
 
 function checkDay(day: string): void {
-  if (!/^\d{4}-\d\d-\d\d$/.test(day) || !new Date(day).toJSON()?.startsWith(day)) {
+  if (!/^\d{4}-\d\d-\d\d$/.test(day) || !isCalendarDay(day)) {
     throw usageError(`--until "${day}" is not a day.`, "Write it as YYYY-MM-DD, as in 2027-03-31.");
   }
   if (isExpired({ until: day })) warn(`${day} has passed, so this accepts nothing.`);
@@ -62,7 +61,7 @@ function fromIds(ids: string[], { kind, tool }: AcceptFlags): Picked[] {
     );
   }
   return ids.map((id) => {
-    if (ID.test(id.toLowerCase())) return { id: id.toLowerCase() };
+    if (FINDING_ID.test(id.toLowerCase())) return { id: id.toLowerCase() };
     throw usageError(
       `"${id}" is not a change's id.`,
       "Copy all 20 hexadecimal digits from the output of `check`.",
@@ -105,6 +104,6 @@ function readFindings(): Finding[] {
 }
 
 function isFinding(value: Json): value is Finding {
-  return isObject(value) && typeof value.id === "string" && ID.test(value.id) &&
+  return isObject(value) && typeof value.id === "string" && FINDING_ID.test(value.id) &&
     typeof value.kind === "string";
 }

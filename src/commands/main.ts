@@ -1,5 +1,5 @@
 // `process` is the global here and in capture: importing it opens all three standard streams, which is slow.
-import { McpDiffError } from "../errors.ts";
+import { asMcpDiffError, McpDiffError } from "../errors.ts";
 
 /** A command-line interface. */
 export interface Program {
@@ -23,7 +23,7 @@ export function main(program: Program): void {
   const args = process.argv.slice(2);
   const fail = (error: unknown): void => {
     try {
-      program.fail(explain(error), args);
+      program.fail(asMcpDiffError(error), args);
     } finally {
       exit(program.errorExit);
     }
@@ -41,14 +41,4 @@ function exit(code: number): void {
   // Idle connections would hold the process up. A Windows console, though, is written to asynchronously.
   if (process.platform === "win32") setTimeout(() => process.exit(), CONSOLE_DRAIN_MS).unref();
   else process.exit();
-}
-
-/** Any error as one of ours. */
-export function explain(error: unknown): McpDiffError {
-  if (error instanceof McpDiffError) return error;
-  return new McpDiffError(
-    "INTERNAL_ERROR",
-    `Unexpected failure: ${error instanceof Error ? error.message : String(error)}`,
-    "Nothing was checked. If the cause is not on your side, please report it with the command and its inputs.",
-  );
 }

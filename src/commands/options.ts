@@ -1,5 +1,5 @@
+import type { ConnectionFlags } from "../capture/flags.ts";
 import type { FailOn, Verdict } from "../diff/verdict.ts";
-import { McpDiffError } from "../errors.ts";
 
 /** The values of `--format`. */
 export const FORMATS = ["text", "json", "markdown", "github", "sarif", "junit", "html"] as const;
@@ -14,16 +14,9 @@ export const DEFAULT_SETTINGS = "mcp-diff.json";
 export const EXIT: Readonly<Record<Verdict, number>> = { pass: 0, fail: 1, unchecked: 2 };
 
 /** The flags of every command that may reach a server. */
-export interface ReachFlags {
+export interface ReachFlags extends ConnectionFlags {
   /** In seconds. */
   timeout?: number;
-  header?: string[];
-  env?: string[];
-  cwd?: string;
-  oauthClientId?: string;
-  oauthClientSecret?: string;
-  oauthIssuer?: string;
-  oauthScope?: string;
   verbose?: boolean;
   config?: string;
 }
@@ -47,9 +40,4 @@ export interface ReportFlags {
 export interface CallsFlags {
   calls?: string;
   showArguments?: boolean;
-}
-
-/** The error for a command line that cannot be carried out as written. */
-export function usageError(cause: string, remedy: string): McpDiffError {
-  return new McpDiffError("USAGE_ERROR", cause, remedy);
 }

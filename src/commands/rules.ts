@@ -1,7 +1,8 @@
 import { ruleOf } from "../diff/rules/index.ts";
+import { usageError } from "../errors.ts";
 import { formatRule, formatRuleList, unknownRuleRemedy } from "../format/rules.ts";
 import { print } from "./io/terminal.ts";
-import { EXIT, usageError } from "./options.ts";
+import { EXIT } from "./options.ts";
 
 /** `mcp-diff rules`. */
 export function run(kind: string | undefined): number {

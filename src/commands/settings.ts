@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { McpDiffError } from "../errors.ts";
-import type { Settings } from "../policy/settings.ts";
+import type { Settings } from "../policy/types.ts";
 import { readText, statOf } from "./io/read.ts";
 import { DEFAULT_LOCKFILE, DEFAULT_SETTINGS } from "./options.ts";
 import { rebase } from "./sources/address.ts";

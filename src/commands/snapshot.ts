@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ConfiguredServer } from "../capture/clients/config.ts";
+import { usageError } from "../errors.ts";
 import { lint } from "../lint/lint.ts";
 import { applyPolicy } from "../policy/apply.ts";
 import { stringifySnapshot } from "../snapshot/stringify.ts";
@@ -10,7 +11,7 @@ import { describeStaleness } from "./findings/staleness.ts";
 import { statOf } from "./io/read.ts";
 import { print, say, useColor, warn } from "./io/terminal.ts";
 import { checkWritable, writeError, writeFile } from "./io/write.ts";
-import { EXIT, type ServerFlags, usageError } from "./options.ts";
+import { EXIT, type ServerFlags } from "./options.ts";
 import { eraOf, type Existing, isCurrent, readExisting } from "./servers/existing.ts";
 import { createLister } from "./servers/list.ts";
 import { forEachServer, selectServers, serverOf } from "./servers/select.ts";

@@ -1,4 +1,4 @@
-import { McpDiffError } from "../errors.ts";
+import { usageError } from "../errors.ts";
 import type { Change } from "./change.ts";
 import { SEVERITIES, type Severity } from "./rules/rule.ts";
 
@@ -21,8 +21,7 @@ export function mayBreak({ severity, kind }: Change): boolean {
 /** Whether this finding, on its own, keeps a check from passing. */
 export function blocks(change: Change, failOn: FailOn = "breaking"): boolean {
   if (failOn !== "never" && !SEVERITIES.includes(failOn)) {
-    throw new McpDiffError(
-      "USAGE_ERROR",
+    throw usageError(
       `"${failOn}" is not a value of failOn.`,
       'Use "breaking", "warning", "info" or "never".',
     );

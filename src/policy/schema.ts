@@ -3,9 +3,13 @@ import { RULES } from "../diff/rules/index.ts";
 import { SEVERITIES } from "../diff/rules/rule.ts";
 import { isObject, type JsonObject } from "../schema/json.ts";
 import { suggest } from "../text/suggest.ts";
+import { isCalendarDay } from "./expiry.ts";
 import type { SurfacePart } from "./types.ts";
 
 // A message completes "... must be", but that of an unknown key is its remedy. The descriptions are what editors show.
+
+/** The form of a finding's id. */
+export const FINDING_ID = /^[0-9a-f]{20}$/;
 
 const PARTS: readonly SurfacePart[] = [
   "tools",
@@ -63,7 +67,7 @@ export function acceptanceSchema(): v.GenericSchema {
   const id = "a finding's id, which is 20 hexadecimal digits";
   const day = "a day such as 2027-03-31";
   return object({
-    id: v.pipe(v.string(id), v.regex(/^[0-9a-f]{20}$/, id), v.description("The finding's id.")),
+    id: v.pipe(v.string(id), v.regex(FINDING_ID, id), v.description("The finding's id.")),
     reason: v.pipe(text(), v.description("Why the change is acceptable.")),
     until: optional(
       v.pipe(v.string(day), v.isoDate(day), v.check(isCalendarDay, day)),
@@ -107,10 +111,6 @@ function rules(): v.GenericSchema {
     return [kind, optional(schema, `${rule.summary} (${rule.severity} by default)`)];
   });
   return object(Object.fromEntries(entries));
-}
-
-function isCalendarDay(day: string): boolean {
-  return new Date(day).toJSON()?.startsWith(day) === true;
 }
 
 function text(): v.GenericSchema<string> {

@@ -8,8 +8,6 @@ import { howToWrite, keyMeantBy } from "./guidance.ts";
 import { acceptanceSchema, settingsSchema } from "./schema.ts";
 import type { Acceptance, Settings } from "./types.ts";
 
-export type { Settings } from "./types.ts";
-
 /** A valibot issue, with the whole way to it. */
 interface Problem {
   keys: unknown[];

@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { unescape } from "node:querystring";
-import { McpDiffError } from "../../errors.ts";
+import { McpDiffError, usageError } from "../../errors.ts";
+import { isUrl } from "../../text/url.ts";
 import type { Context } from "../context.ts";
 import { maskWords } from "../secrets/words.ts";
 import type { HttpServer } from "../server.ts";
@@ -15,9 +16,8 @@ export interface Endpoint {
 const MAX_REDIRECTS = 5;
 
 function parseUrl(context: Context, text: string): URL {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
-  throw new McpDiffError(
-    "USAGE_ERROR",
+  if (isUrl(text) && URL.canParse(text)) return new URL(text);
+  throw usageError(
     `${context.label} is not a valid http or https URL.`,
     "Give the server's whole address, as in https://example.com/mcp.",
   );
@@ -37,8 +37,7 @@ function headersOf(context: Context, server: HttpServer, url: URL): Headers {
     try {
       headers.set(name, value);
     } catch {
-      throw new McpDiffError(
-        "USAGE_ERROR",
+      throw usageError(
         `The header "${context.quote(name)}" has a character that HTTP does not allow in its name or value.`,
         "Look for a line break, or a character outside ASCII.",
       );

@@ -1,6 +1,5 @@
-import { McpDiffError } from "../../errors.ts";
+import { McpDiffError, messageOf, usageError } from "../../errors.ts";
 import type { Context } from "../context.ts";
-import { messageOf } from "../protocol/connection.ts";
 import { within } from "../within.ts";
 
 /** `fetch`, as the SDK calls it. */
@@ -25,11 +24,7 @@ function proxyFor(scheme: string): string {
   const proxy = value.includes("://") ? value : `http://${value}`;
   // The agent refuses a proxy's URL if it has a path.
   if (URL.canParse("/", proxy)) return new URL("/", proxy).href;
-  throw new McpDiffError(
-    "USAGE_ERROR",
-    `${name} is not a valid URL.`,
-    "Set it as http://host:port, or unset it.",
-  );
+  throw usageError(`${name} is not a valid URL.`, "Set it as http://host:port, or unset it.");
 }
 
 /** Bun and Deno honour the proxy variables by themselves. Node's `fetch` needs an agent. */

@@ -9,9 +9,8 @@ import {
   selectResourceURL,
 } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Buffer } from "node:buffer";
-import { McpDiffError } from "../../errors.ts";
+import { McpDiffError, messageOf } from "../../errors.ts";
 import type { Context } from "../context.ts";
-import { messageOf } from "../protocol/connection.ts";
 import type { OAuthCredentials } from "../server.ts";
 import { textOf } from "./body.ts";
 import { type Fetch, networkError } from "./network.ts";

@@ -58,8 +58,3 @@ export function protocolError(message: string): McpDiffError {
     "This is a fault in the server. --verbose shows the whole exchange.",
   );
 }
-
-/** The message of anything thrown. */
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -1,7 +1,7 @@
-import { McpDiffError } from "../../errors.ts";
+import { McpDiffError, messageOf } from "../../errors.ts";
 import type { Context } from "../context.ts";
 import type { Transport } from "../server.ts";
-import { type Connection, messageOf, type Receiver, Refusal } from "./connection.ts";
+import { type Connection, type Receiver, Refusal } from "./connection.ts";
 
 /** A connection over a transport that the caller supplied. */
 export function connectSupplied(context: Context, transport: Transport, receiver: Receiver): Connection {

@@ -1,3 +1,4 @@
+import { isUrl } from "../../text/url.ts";
 import { isReference, isSecretName, looksGenerated, MASK } from "./recognise.ts";
 
 /** Told of each value that gets masked, and of the name that it stood under. */
@@ -48,7 +49,7 @@ function maskWithin(word: string, found?: SecretSink): string {
   masked = hideNamed(masked, /("([\w.-]+)"\s*:\s*)("(?:[^"\\]|\\.)*")/g, found);
   masked = hideNamed(masked, /(?<![^\s"'])(([\w-]+): ?)((?:(?:bearer|basic|token) )?[^\s"']+)/gi, found);
   masked = hideNamed(masked, /(?<!\S)((--?[\w-]+)\s+)("[^"]*"|'[^']*'|[^\s-]\S*)/g, found);
-  if (!/^https?:\/\//i.test(masked)) return masked;
+  if (!isUrl(masked)) return masked;
   // Some hosted servers put the key in the path.
   return masked.replace(/(?<=[^/]\/)[\w=-]+(?=[/?]|$)/g, (segment) => {
     return looksGenerated(segment) ? hide(segment, "token", found) : segment;

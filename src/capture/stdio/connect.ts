@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { McpDiffError } from "../../errors.ts";
+import { McpDiffError, messageOf } from "../../errors.ts";
 import type { Context } from "../context.ts";
-import { type Connection, messageOf, type Receiver } from "../protocol/connection.ts";
+import type { Connection, Receiver } from "../protocol/connection.ts";
 import type { StdioServer } from "../server.ts";
 import { createFramer } from "./framing.ts";
 import { launch } from "./launch.ts";

@@ -1,3 +1,5 @@
+import { messageOf } from "../../errors.ts";
+
 const CAUSES: Record<string, string> = {
   EACCES: "permission denied",
   EDQUOT: "the disk quota is used up",
@@ -20,7 +22,7 @@ export function errorCode(error: unknown): string | undefined {
 
 /** Why something failed, as a clause for people. */
 export function causeOf(error: unknown): string {
-  return CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+  return CAUSES[errorCode(error) ?? ""] ?? messageOf(error);
 }
 
 /** Blocks for a moment, where a synchronous call has to be tried again. */

@@ -1,10 +1,8 @@
 import type { ConfiguredServer } from "../../capture/clients/config.ts";
 import { createChange, type Facts } from "../../diff/finding.ts";
-import { McpDiffError } from "../../errors.ts";
+import { asMcpDiffError, McpDiffError, usageError } from "../../errors.ts";
 import { compare } from "../findings/compare.ts";
 import { statOf, STDIN } from "../io/read.ts";
-import { explain } from "../main.ts";
-import { usageError } from "../options.ts";
 import { lockFolderOf, type Project } from "../settings.ts";
 import { addressOf, within } from "../sources/address.ts";
 import { readBaseline, type Source } from "../sources/source.ts";
@@ -71,7 +69,7 @@ function checkFolder(folder: string): void {
 
 /** Keeps an error that is one lockfile's. What is wrong with git or the ref is wrong for every server. */
 function ofOneLockfile(thrown: unknown): McpDiffError {
-  const error = explain(thrown);
+  const error = asMcpDiffError(thrown);
   if (error.code.startsWith("GIT_") && error.code !== "GIT_PATH_NOT_FOUND") throw error;
   return error;
 }

@@ -1,10 +1,10 @@
 import type { Server } from "../../capture/server.ts";
 import type { Change } from "../../diff/change.ts";
 import { compareChanges } from "../../diff/finding.ts";
+import { isUrl } from "../../text/url.ts";
 import { compare, type Compared, type Findings, judge } from "../findings/compare.ts";
 import type { ServerFlags } from "../options.ts";
 import { loadProject, lockfileOf, type Project } from "../settings.ts";
-import { isUrl } from "../sources/address.ts";
 import { checkInputs } from "../sources/inputs.ts";
 import { readBaseline } from "../sources/source.ts";
 import { compareEach } from "./compare-each.ts";

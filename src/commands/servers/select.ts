@@ -1,12 +1,12 @@
 import { isAbsolute, join } from "node:path";
-import { applyFlags, serverFromSettings, serverFromWords } from "../../capture/arguments.ts";
+import { serverFromSettings, serverFromWords } from "../../capture/arguments.ts";
 import type { ConfiguredServer } from "../../capture/clients/config.ts";
+import { applyFlags } from "../../capture/flags.ts";
 import type { Server } from "../../capture/server.ts";
-import { McpDiffError } from "../../errors.ts";
+import { asMcpDiffError, McpDiffError, usageError } from "../../errors.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import { readText } from "../io/read.ts";
-import { explain } from "../main.ts";
-import { type ServerFlags, usageError } from "../options.ts";
+import type { ServerFlags } from "../options.ts";
 import type { Project } from "../settings.ts";
 
 /** The one server that a command is about, or those of a client's config. */
@@ -80,7 +80,7 @@ export async function forEachServer<Item, Result>(
   const queue = items.entries();
   const worker = async (): Promise<void> => {
     for (const [index, item] of queue) {
-      results[index] = await work(item).catch((error) => recover(item, explain(error)));
+      results[index] = await work(item).catch((error) => recover(item, asMcpDiffError(error)));
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, worker));

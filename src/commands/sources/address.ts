@@ -1,17 +1,13 @@
 import { isAbsolute, join, relative } from "node:path";
+import { usageError } from "../../errors.ts";
+import { isUrl } from "../../text/url.ts";
 import { statOf } from "../io/read.ts";
-import { usageError } from "../options.ts";
 
 /** Where a source is. Standard input is the path `-`. */
 export type Address =
   | { type: "path"; path: string }
   | { type: "git"; ref: string; path: string }
   | { type: "url"; url: string };
-
-/** Whether a source or a server is an http(s) URL. */
-export function isUrl(text: string): boolean {
-  return /^https?:\/\//i.test(text);
-}
 
 /** Reads a source as the user wrote it. Whatever exists on disk is a path, colon or not. */
 export function addressOf(source: string): Address {

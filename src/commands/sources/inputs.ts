@@ -1,6 +1,6 @@
-import { McpDiffError } from "../../errors.ts";
+import { McpDiffError, usageError } from "../../errors.ts";
 import { statOf, STDIN } from "../io/read.ts";
-import { type CallsFlags, usageError } from "../options.ts";
+import type { CallsFlags } from "../options.ts";
 
 /** Refuses, before any work is done, sources and a log of calls that cannot all be read. */
 export function checkInputs(

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
+import { usageError } from "../../errors.ts";
 import { print } from "../io/terminal.ts";
-import { usageError } from "../options.ts";
 
 const LINT_A_COMMAND = "To lint a command, use `mcp-diff snapshot -o - COMMAND | mcp-diff lint -`. ";
 

@@ -1,0 +1,4 @@
+/** Whether a text starts as an http(s) URL does. */
+export function isUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text);
+}
