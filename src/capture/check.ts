@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { McpDiffError, usageError } from "../errors.ts";
+import { type McpDiffError, usageError } from "../errors.ts";
 import type { Server } from "./server.ts";
 
 // Callers in JavaScript have no types, and `process.env.TOKEN` may be undefined for those who do.

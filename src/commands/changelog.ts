@@ -4,7 +4,7 @@ import { type ChangelogEntry, formatChangelog } from "../format/changelog.ts";
 import { bump } from "../policy/bump.ts";
 import type { Snapshot } from "../snapshot/types.ts";
 import { count } from "../text/wording.ts";
-import { releasedChanges } from "./bump.ts";
+import { releasedChanges } from "./findings/released.ts";
 import { type Revision, revisionsOf } from "./git/history.ts";
 import { findObject, readObject } from "./git/objects.ts";
 import { openRepository, type Repository } from "./git/run.ts";

@@ -1,5 +1,5 @@
 // `process` is the global here and in capture: importing it opens all three standard streams, which is slow.
-import { asMcpDiffError, McpDiffError } from "../errors.ts";
+import { asMcpDiffError, type McpDiffError } from "../errors.ts";
 
 /** A command-line interface. */
 export interface Program {

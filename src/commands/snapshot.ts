@@ -7,14 +7,15 @@ import { applyPolicy } from "../policy/apply.ts";
 import { stringifySnapshot } from "../snapshot/stringify.ts";
 import type { Snapshot } from "../snapshot/types.ts";
 import { count } from "../text/wording.ts";
-import { describeStaleness } from "./findings/staleness.ts";
+import { describeStaleness, isCurrent } from "./findings/staleness.ts";
 import { statOf } from "./io/read.ts";
 import { print, say, useColor, warn } from "./io/terminal.ts";
 import { checkWritable, writeError, writeFile } from "./io/write.ts";
 import { EXIT, type ServerFlags } from "./options.ts";
-import { eraOf, type Existing, isCurrent, readExisting } from "./servers/existing.ts";
+import { forEachServer, serverOf } from "./servers/each.ts";
+import { eraOf, type Existing, readExisting } from "./servers/existing.ts";
 import { createLister } from "./servers/list.ts";
-import { forEachServer, selectServers, serverOf } from "./servers/select.ts";
+import { selectServers } from "./servers/select.ts";
 import { loadProject, lockfileOf, lockFolderOf, type Project } from "./settings.ts";
 import { workingPathOf } from "./sources/address.ts";
 

@@ -9,7 +9,7 @@ import type { FormatOptions } from "./options.ts";
 import { isNewTool, subjectOf } from "./parts/describe.ts";
 import { changesIn, entriesOf, type Entry } from "./parts/entries.ts";
 import { withoutCommands } from "./parts/escape.ts";
-import { within } from "./parts/lists.ts";
+import { shortList } from "./parts/lists.ts";
 import { breakdown, type Outcome, outcomeOf } from "./parts/outcome.ts";
 import { type Section, sectionsOf } from "./parts/sections.ts";
 
@@ -50,7 +50,7 @@ export function formatMarkdown(changes: readonly Change[], options: FormatOption
 function headOf({ verdict, needsReading, headline, tally, notes }: Outcome): string[] {
   const icon = { fail: "❌", unchecked: "❓", pass: needsReading ? "⚠️" : "✅" }[verdict];
   const quotes = notes.map((note) => `> **Note:** ${prose(note)}`);
-  const shown = within(LONGEST_NOTES, quotes, (left) => `> And ${count(left, "more note")}.`);
+  const shown = shortList(LONGEST_NOTES, quotes, (left) => `> And ${count(left, "more note")}.`);
   return [`## ${icon} ${headline}`, ...(tally === undefined ? [] : [tally]), ...shown];
 }
 

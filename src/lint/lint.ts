@@ -1,7 +1,8 @@
 import type { Change } from "../diff/change.ts";
 import type { DiffOptions } from "../diff/diff.ts";
 import { hiddenTextFindings } from "../diff/health/hidden-text.ts";
-import { allowsAnyOutput, nameFaults, toolFaults } from "../diff/health/tool.ts";
+import { nameFaults } from "../diff/health/names.ts";
+import { allowsAnyOutput, toolFaults } from "../diff/health/tool.ts";
 import { allItems, itemsOf } from "../diff/item.ts";
 import { inReportOrder } from "../diff/report-order.ts";
 import { inspectSchema } from "../schema/inspect.ts";

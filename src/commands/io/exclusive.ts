@@ -1,7 +1,8 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { statOf } from "./read.ts";
-import { errorCode, pause } from "./system-error.ts";
+import { errorCode } from "./system-error.ts";
+import { pause } from "./wait.ts";
 import { followLinks, uniqueSuffix, writeError } from "./write.ts";
 
 const CLAIM = /^\.mcp-diff-(\d+)-\w*\.claim$/;

@@ -3,7 +3,8 @@ import { McpDiffError } from "../../errors.ts";
 import { MAX_BYTES } from "../../limits.ts";
 import { decodeText } from "../../snapshot/decode.ts";
 import { tooLarge } from "../../snapshot/refusals.ts";
-import { causeOf, errorCode, whenReady } from "./system-error.ts";
+import { causeOf, errorCode } from "./system-error.ts";
+import { whenReady } from "./wait.ts";
 
 /** The path that stands for standard input. */
 export const STDIN = "-";

@@ -3,7 +3,8 @@
 import { fstatSync, writeSync } from "node:fs";
 import { McpDiffError } from "../../errors.ts";
 import { reveal } from "../../text/hidden.ts";
-import { causeOf, errorCode, whenReady } from "./system-error.ts";
+import { causeOf, errorCode } from "./system-error.ts";
+import { whenReady } from "./wait.ts";
 
 /** Where output goes. */
 export type Stream = "stdout" | "stderr";

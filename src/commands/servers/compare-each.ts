@@ -4,11 +4,11 @@ import { asMcpDiffError, McpDiffError, usageError } from "../../errors.ts";
 import { compare } from "../findings/compare.ts";
 import { statOf, STDIN } from "../io/read.ts";
 import { lockFolderOf, type Project } from "../settings.ts";
-import { addressOf, within } from "../sources/address.ts";
+import { addressOf, sourceIn } from "../sources/address.ts";
 import { readBaseline, type Source } from "../sources/source.ts";
 import type { CheckFlags, Comparison } from "./comparison.ts";
+import { forEachServer, serverOf } from "./each.ts";
 import { createLister } from "./list.ts";
-import { forEachServer, serverOf } from "./select.ts";
 
 interface Job {
   entry: ConfiguredServer;
@@ -33,7 +33,7 @@ export async function compareEach(
   const folder = flags.lockfile ?? lockFolderOf(project);
   checkFolder(folder);
   const jobs = await Promise.all(entries.map(async (entry): Promise<Job> => {
-    const lockfile = within(folder, entry.fileName);
+    const lockfile = sourceIn(folder, entry.fileName);
     return { entry, lockfile, baseline: await readBaseline(lockfile, flags, project).catch(ofOneLockfile) };
   }));
   const list = createLister(flags, project);

@@ -1,15 +1,12 @@
 import { basename } from "node:path";
 import { isStateless } from "../../capture/protocol/handshake.ts";
 import { McpDiffError } from "../../errors.ts";
-import type { Ignore } from "../../policy/types.ts";
 import { isObject, type Json } from "../../schema/json.ts";
 import { decodeText } from "../../snapshot/decode.ts";
 import { parseJsonText } from "../../snapshot/json-text.ts";
 import { parseSnapshot } from "../../snapshot/parse.ts";
-import { sameSurface } from "../../snapshot/stringify.ts";
 import type { Snapshot } from "../../snapshot/types.ts";
 import { isLockfile } from "../../snapshot/validate.ts";
-import { matchesGlob } from "../../text/glob.ts";
 import { readBytes, statOf } from "../io/read.ts";
 import { followLinks, isDevice } from "../io/write.ts";
 
@@ -71,22 +68,4 @@ function claimsToBeLockfile(path: string, text: string): boolean {
 /** A new snapshot stays in the lockfile's era, but not at an old revision, which would hide newer fields for good. */
 export function eraOf({ snapshot }: Existing): string | undefined {
   return isStateless(snapshot?.protocolVersion) ? snapshot?.protocolVersion : undefined;
-}
-
-/** Whether a lockfile needs no writing. What the settings ignore, such as live data, never dates it. */
-export function isCurrent(recorded: Snapshot, listed: Snapshot, ignore: Ignore = {}): boolean {
-  return sameSurface(withoutIgnored(recorded, ignore), withoutIgnored(listed, ignore));
-}
-
-function withoutIgnored(snapshot: Snapshot, { tools = [], parts = [] }: Ignore): Snapshot {
-  const kept = {
-    ...snapshot,
-    tools: snapshot.tools.filter(({ name }) => !tools.some((glob) => matchesGlob(glob, name))),
-  };
-  for (const part of parts) {
-    if (part === "tools") kept.tools = [];
-    else if (part === "capabilities") kept.capabilities &&= {};
-    else delete kept[part];
-  }
-  return kept;
 }

@@ -3,7 +3,7 @@ import { serverFromSettings, serverFromWords } from "../../capture/arguments.ts"
 import type { ConfiguredServer } from "../../capture/clients/config.ts";
 import { applyFlags } from "../../capture/flags.ts";
 import type { Server } from "../../capture/server.ts";
-import { asMcpDiffError, McpDiffError, usageError } from "../../errors.ts";
+import { McpDiffError, usageError } from "../../errors.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import { readText } from "../io/read.ts";
 import type { ServerFlags } from "../options.ts";
@@ -11,8 +11,6 @@ import type { Project } from "../settings.ts";
 
 /** The one server that a command is about, or those of a client's config. */
 export type Selection = { server: Server } | { configured: ConfiguredServer[] };
-
-const AT_ONCE = 4;
 
 /** The servers that the command line names, or else the settings. */
 export async function selectServers(
@@ -68,27 +66,4 @@ function checkNoCredentials(flags: ServerFlags): void {
     "--header, --env, --cwd and --oauth-* are for one server: a secret would reach every server in the file.",
     "Pick one with --only, or put the value in that server's entry.",
   );
-}
-
-/** Works on a few servers at a time. A failure is that server's result, and the others go on. */
-export async function forEachServer<Item, Result>(
-  items: readonly Item[],
-  work: (item: Item) => Promise<Result>,
-  recover: (item: Item, error: McpDiffError) => Result,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  const queue = items.entries();
-  const worker = async (): Promise<void> => {
-    for (const [index, item] of queue) {
-      results[index] = await work(item).catch((error) => recover(item, asMcpDiffError(error)));
-    }
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, worker));
-  return results;
-}
-
-/** The server of a config entry, unless the entry itself is at fault. */
-export function serverOf({ server }: ConfiguredServer): Server {
-  if (server instanceof McpDiffError) throw server;
-  return server;
 }

@@ -31,7 +31,7 @@ export function rebase(source: string, folder: string): string {
 }
 
 /** A file in a folder that is given as a path or as `REF:folder`. */
-export function within(folder: string, name: string): string {
+export function sourceIn(folder: string, name: string): string {
   if (addressOf(folder).type === "path") return join(folder, name);
   return /[:/]$/.test(folder) ? folder + name : `${folder}/${name}`;
 }

@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../snapshot/decode.ts";
-import { parseSnapshot, snapshotFromToolFiles } from "../../snapshot/parse.ts";
+import { parseSnapshot } from "../../snapshot/parse.ts";
+import { snapshotFromToolFiles } from "../../snapshot/tool-files.ts";
 import type { Snapshot } from "../../snapshot/types.ts";
 import { checkSize, nameOf, readBytes, readError, statOf, STDIN } from "../io/read.ts";
 import { warn } from "../io/terminal.ts";

@@ -6,7 +6,7 @@ import {
   withCalls,
   withConfig,
   withReportFlags,
-  withServer,
+  withServerArgument,
   withUrlFlags,
 } from "./flags.ts";
 
@@ -107,12 +107,12 @@ function declareSnapshot(command: Command): Command {
     .option("-o, --output <path>", output, nonEmpty)
     .option("--check", "write nothing, and exit 1 if the lockfile is out of date")
     .option("--no-color", "print no colour");
-  return withServer(withConfig(command));
+  return withServerArgument(withConfig(command));
 }
 
 function declareCheck(command: Command): Command {
   const baseline = `the baseline (default: ${DEFAULT_LOCKFILE}); with --servers, a folder or REF:folder`;
-  return withServer(
+  return withServerArgument(
     withCalls(withReportFlags(command.option("-l, --lockfile <source>", baseline, nonEmpty))),
   );
 }

@@ -39,7 +39,7 @@ export function withUrlFlags(command: Command): Command {
 }
 
 /** Adds the `<server>` argument, after which no word is ours, and the flags that say how to reach it. */
-export function withServer(command: Command): Command {
+export function withServerArgument(command: Command): Command {
   return withUrlFlags(command)
     .option("--env <K=V>", "set a variable for the server (repeatable)", collect)
     .option("--cwd <dir>", "start the server in this folder", nonEmpty)

@@ -1,5 +1,5 @@
 import { structuralProblems } from "../../schema/inspect.ts";
-import { isObject, type Json, jsonEqual, type JsonObject, pointerTo } from "../../schema/json.ts";
+import { isObject, type Json, jsonEqual, type JsonObject } from "../../schema/json.ts";
 import type { Change } from "../change.ts";
 import { createChange } from "../finding.ts";
 import { hiddenTextFindings } from "../health/hidden-text.ts";
@@ -10,6 +10,7 @@ import { diffSchemas, type SchemaFinding } from "../schemas/index.ts";
 import type { Memory } from "../schemas/split.ts";
 import { BEHAVIOUR_FIELDS, diffBehaviour } from "./behaviour.ts";
 import { diffFields } from "./fields.ts";
+import { reconcile } from "./reconcile.ts";
 
 /** Everything that changed in a tool that both sides have. `anyOutput` is as in `Checkup`. */
 export function diffTool(pair: Pair, anyOutput: boolean, memory: Memory): Change[] {
@@ -58,29 +59,4 @@ export function diffSide(pair: Pair, side: Side, memory?: Memory): SchemaFinding
 /** A missing root type is a fault of its own, and must not also show as a change in what the schema allows. */
 function typed(schema: JsonObject, type: Json | undefined): JsonObject {
   return schema.type !== undefined || type === undefined ? schema : { ...schema, type };
-}
-
-/** Keywords that may mean something to the server although we cannot read them, and so may hide a break. */
-const OPAQUE_KEYWORDS = ["pattern", "patternProperties", "$ref", "$dynamicRef", "$recursiveRef"];
-
-/**
- * One edit gives one finding, and a broken keyword is both a fault and a change. The fault says more, so it is
- * the one kept, unless that would turn a check that could not be completed into one that passes.
- */
-function reconcile(changes: Change[], faults: Change[]): Change[] {
-  if (faults.length === 0) return changes;
-  const placeOf = ({ pointer, param }: Change): string => JSON.stringify([pointer.split("/", 2)[1], param]);
-  const isOpaque = ({ kind, keyword = "" }: Change): boolean =>
-    kind !== "dangling_ref" && OPAQUE_KEYWORDS.includes(keyword);
-  const dangling = new Set(faults.filter(({ kind }) => kind === "dangling_ref").map(placeOf));
-  const broken = new Set(
-    faults.filter((fault) => fault.keyword && !isOpaque(fault)).map(({ pointer }) => pointer),
-  );
-  const kept = changes.filter((change) => {
-    const { kind, pointer, keyword } = change;
-    if (kind === "undecided" && dangling.has(placeOf(change))) return false;
-    return keyword === undefined || !(broken.has(pointer) || broken.has(pointerTo(pointer, keyword)));
-  });
-  const undecided = new Set(kept.filter(({ kind }) => kind === "undecided").map(placeOf));
-  return [...kept, ...faults.filter((fault) => !isOpaque(fault) || !undecided.has(placeOf(fault)))];
 }

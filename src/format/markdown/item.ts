@@ -15,7 +15,7 @@ import {
   needsAcceptance,
   textsOf,
 } from "../parts/facts.ts";
-import { within } from "../parts/lists.ts";
+import { shortList } from "../parts/lists.ts";
 import { compareWords } from "../parts/words.ts";
 import { code, prose } from "./inline.ts";
 
@@ -86,7 +86,11 @@ function textBlock(texts: TextPair): string {
 
 /** A block of HTML on one source line, so that nothing in it can be read as Markdown. */
 function preformatted(lines: readonly string[]): string {
-  const shown = within(LONGEST_BLOCK, lines, (left) => `… and ${count(left, "more line")} (--json has all)`);
+  const shown = shortList(
+    LONGEST_BLOCK,
+    lines,
+    (left) => `… and ${count(left, "more line")} (--json has all)`,
+  );
   return `<pre>${shown.join("&#10;")}</pre>`;
 }
 

@@ -14,7 +14,7 @@ export function wrap(pieces: readonly string[], width: number): string[] {
 }
 
 /** The leading pieces that fit in `room` characters, then `rest`'s word on how many did not. */
-export function within(room: number, pieces: readonly string[], rest: (left: number) => string): string[] {
+export function shortList(room: number, pieces: readonly string[], rest: (left: number) => string): string[] {
   const kept = pieces.filter((piece) => (room -= piece.length + 1) >= 0);
   return kept.length < pieces.length ? [...kept, rest(pieces.length - kept.length)] : kept;
 }

@@ -7,7 +7,7 @@ import { type Entry, headingOf } from "./entries.ts";
 import { oneLine, visible } from "./escape.ts";
 import { excerptOf, type Piece, wrapped } from "./excerpt.ts";
 import { contextOf, evidenceOf, type Fact, factsOf, needsAcceptance, textsOf } from "./facts.ts";
-import { within, wrap } from "./lists.ts";
+import { shortList, wrap } from "./lists.ts";
 import type { Outcome } from "./outcome.ts";
 import { type Paint, painter, SEVERITY_STYLES } from "./paint.ts";
 import { compareWords } from "./words.ts";
@@ -111,6 +111,6 @@ function placeLines(repeats: readonly Change[], options: FormatOptions, paint: P
     ]);
   }
   const names = repeats.map((change, index) => nameOf(change) + (index < repeats.length - 1 ? "," : ""));
-  const listed = within(LONGEST_LIST, names, (left) => `and ${left} more (--json lists all)`);
+  const listed = shortList(LONGEST_LIST, names, (left) => `and ${left} more (--json lists all)`);
   return wrap(listed, WIDTH).map((line) => `${paint("dim", "in:")} ${line}`);
 }
