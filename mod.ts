@@ -44,16 +44,7 @@ export { lint } from "./src/lint/lint.ts";
 export { applyPolicy, type PolicyOptions } from "./src/policy/apply.ts";
 export { type Bump, bump } from "./src/policy/bump.ts";
 export { parseSettings } from "./src/policy/settings.ts";
-export type {
-  Acceptance,
-  CommandSetting,
-  Ignore,
-  Policy,
-  ServerSetting,
-  Settings,
-  SurfacePart,
-  UrlSetting,
-} from "./src/policy/types.ts";
+export type { Acceptance, Ignore, Policy, ServerSetting, Settings, SurfacePart } from "./src/policy/types.ts";
 export type { Json, JsonObject } from "./src/schema/json.ts";
 export { type Inclusion, isSubschema } from "./src/schema/subschema.ts";
 export { type ParseOptions, parseSnapshot } from "./src/snapshot/parse.ts";

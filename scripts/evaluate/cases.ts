@@ -4,7 +4,7 @@ import { describe, exampleHoldsIn, hasExample, isBreaking } from "./findings.ts"
 import { createFigure, type Figure, record } from "./score.ts";
 
 /** A labelled change. */
-export interface Case {
+interface Case {
   name: string;
   /** The worst severity expected, or `none` for no finding. */
   worst: string;

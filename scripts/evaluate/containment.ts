@@ -4,7 +4,7 @@ import { judgeOf, separates } from "./judge.ts";
 import { createFigure, type Figure, record } from "./score.ts";
 
 /** A label that says whether every value of `sub` fits `sup`. */
-export interface Containment {
+interface Containment {
   from: string;
   sub: Json;
   sup: Json;

@@ -16,7 +16,7 @@ export function bundle(args: string[]): string[] {
 }
 
 /** Makes the binary for `target`, or else for this machine, and returns the files that went in. */
-export type Compiler = (outfile: string, target?: Target) => string[];
+type Compiler = (outfile: string, target?: Target) => string[];
 
 function isLinuxX64(): boolean {
   return process.platform === "linux" && process.arch === "x64" && !existsSync("/lib/ld-musl-x86_64.so.1");

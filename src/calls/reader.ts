@@ -2,10 +2,10 @@ import { McpDiffError } from "../errors.ts";
 import { MAX_BYTES } from "../limits.ts";
 
 /** Receives the text of one record of a log, and the line that it starts on. The text may not be JSON. */
-export type RecordSink = (text: string, line: number) => void;
+type RecordSink = (text: string, line: number) => void;
 
 /** Takes a log in chunks of any size. It holds one record at a time. */
-export interface Reader {
+interface Reader {
   write(chunk: string): void;
   end(): void;
 }

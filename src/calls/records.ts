@@ -1,13 +1,13 @@
 import { isObject, type Json } from "../schema/json.ts";
 
 /** One recorded call of a tool. */
-export interface Call {
+interface Call {
   name: string;
   arguments: Json;
 }
 
 /** What a record holds: a call, some other message, or nothing that can be read. */
-export type Entry = Call | "other" | "unreadable";
+type Entry = Call | "other" | "unreadable";
 
 /** The entries of one record: none for a blank line, and several for a JSON-RPC batch. */
 export function entriesIn(record: string): Entry[] {

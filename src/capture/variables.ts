@@ -2,7 +2,7 @@ import { McpDiffError } from "../errors.ts";
 import { reveal } from "../text/hidden.ts";
 
 /** Variables by name. */
-export type Variables = Readonly<Record<string, string | undefined>>;
+type Variables = Readonly<Record<string, string | undefined>>;
 
 /** Expands the variables in one server's settings, and remembers their values so that they can be masked. */
 export interface Expander {

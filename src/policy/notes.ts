@@ -14,7 +14,7 @@ export interface Surface {
 }
 
 /** Options of `policyNotes`. */
-export interface NoteOptions {
+interface NoteOptions {
   now?: Date;
   /** Both sides of every comparison. With them, entries of `uses` and `ignore` are checked too. */
   surfaces?: readonly Surface[];

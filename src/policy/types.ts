@@ -46,30 +46,16 @@ export interface Policy {
   accepted?: readonly Acceptance[];
 }
 
-/** A program to start. */
-export interface CommandSetting {
-  /** The program. It is started without a shell. */
-  command: string;
-  /** Its arguments. */
-  args?: string[];
-  /** Variables to add to its environment. */
-  env?: Record<string, string>;
-  /** Its working folder. */
-  cwd?: string;
-}
-
-/** A server to reach over HTTP. */
-export interface UrlSetting {
-  /** The server's endpoint. */
-  url: string;
-  /** Headers for every request. */
-  headers?: Record<string, string>;
-  /** Credentials for OAuth's client credentials grant. */
-  oauth?: { clientId: string; clientSecret: string; issuer?: string; scope?: string };
-}
-
 /** A command line or URL as one string, a command as words, or either in full. `${VAR}` is not yet expanded. */
-export type ServerSetting = string | string[] | CommandSetting | UrlSetting;
+export type ServerSetting =
+  | string
+  | string[]
+  | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
+  | {
+    url: string;
+    headers?: Record<string, string>;
+    oauth?: { clientId: string; clientSecret: string; issuer?: string; scope?: string };
+  };
 
 /** The content of `mcp-diff.json`. */
 export interface Settings extends Policy {

@@ -3,7 +3,7 @@ import { MAX_BYTES } from "../limits.ts";
 import { placeOf, tooLarge } from "./refusals.ts";
 
 /** The encodings that we read, as `TextDecoder` names them. */
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
 /**
  * The text of a file in UTF-8 or UTF-16, less its byte order mark. Any other encoding is refused: a guess at a

@@ -4,7 +4,7 @@ import { responseBody } from "./saved-response.ts";
 import { memberOf, type Node, treeOf } from "./tree.ts";
 
 /** Gives the line of a place within an item, or of the nearest enclosing place that the file has. */
-export type LineFinder = (
+type LineFinder = (
   subject: { type: ListType | "server"; name: string | null },
   pointer: string,
 ) => number | undefined;

@@ -4,7 +4,7 @@ import { MAX_DEPTH } from "../limits.ts";
 import { type Edit, type Fault, faultAt, skipBlanks, stringEnd, wordEnd } from "./tokens.ts";
 
 /** One top-level value, respelled as strict JSON. */
-export interface Document {
+interface Document {
   offset: number;
   json: string;
 }

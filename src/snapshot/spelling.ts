@@ -1,12 +1,12 @@
 import { isObject, type Json, type JsonObject } from "../schema/json.ts";
 
 /** The members of an object that MCP itself gives a shape. Schemas, `_meta` and unknown fields are never entered. */
-export interface Shape {
+interface Shape {
   readonly [member: string]: Shape;
 }
 
 /** Which of the two habits of a dump to undo. */
-export interface Respelling {
+interface Respelling {
   snakeCase: boolean;
   nulls: boolean;
 }

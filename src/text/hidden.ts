@@ -1,5 +1,5 @@
 /** A stretch of characters that a model reads and a person does not see. */
-export interface HiddenRun {
+interface HiddenRun {
   /** Where it starts, in UTF-16 units. */
   index: number;
   /** The characters themselves. */

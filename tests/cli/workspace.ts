@@ -17,7 +17,7 @@ export const MCP_DIFF = process.env.MCP_DIFF_BINARY
 /** Words as a shell takes them. */
 export const shellWords = (words) => words.map((word) => `'${word}'`).join(" ");
 
-export const ENV = {
+const ENV = {
   ...process.env,
   NO_COLOR: undefined,
   FORCE_COLOR: undefined,

@@ -1,6 +1,6 @@
 // Reads the fenced blocks of a page, and the invisible markers that say what to do with them.
 
-export interface Block {
+interface Block {
   line: number;
   language: string;
   text: string;

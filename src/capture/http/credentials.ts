@@ -8,7 +8,7 @@ import type { HttpServer } from "../server.ts";
 import { type Fetch, networkError } from "./network.ts";
 
 /** A server's address, and a `fetch` that takes its credentials there and nowhere else. */
-export interface Endpoint {
+interface Endpoint {
   url: URL;
   fetch: Fetch;
 }

@@ -6,7 +6,7 @@ import { within } from "../within.ts";
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
 /** Plain HTTP with retries. It follows no redirect and adds no header. */
-export interface Network {
+interface Network {
   fetch: Fetch;
   /** Aborts whatever is under way. */
   close(): Promise<void>;

@@ -13,7 +13,7 @@ import { CHECK_THE_URL, statusError } from "./statuses.ts";
 // to manage sessions and resume streams: headers, endpoint events, event ids, and that a reply has come.
 
 /** What a relay is made from. */
-export interface RelayParts {
+interface RelayParts {
   context: Context;
   server: HttpServer;
   receiver: Receiver;

@@ -16,7 +16,7 @@ export interface Session {
 }
 
 /** The first revision without a handshake. Revisions are dates, so they compare as text. */
-export const STATELESS_VERSION = "2026-07-28";
+const STATELESS_VERSION = "2026-07-28";
 
 /** Where a stateless request names its revision. */
 export const VERSION_KEY = "io.modelcontextprotocol/protocolVersion";

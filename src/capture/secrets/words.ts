@@ -2,7 +2,7 @@ import { isUrl } from "../../text/url.ts";
 import { isReference, isSecretName, looksGenerated, MASK } from "./recognise.ts";
 
 /** Told of each value that gets masked, and of the name that it stood under. */
-export type SecretSink = (value: string, name: string) => void;
+type SecretSink = (value: string, name: string) => void;
 
 function hide(value: string, name: string, found?: SecretSink): string {
   if (value === "" || value === MASK || isReference(value)) return value;

@@ -3,7 +3,7 @@ import { isObject, type Json } from "../../schema/json.ts";
 import { type Intake, nestedTooDeeply } from "../intake.ts";
 
 /** Where a framer reports. */
-export interface FrameSink {
+interface FrameSink {
   message(message: Json): void;
   /** Output that is not JSON-RPC. */
   noise(text: string): void;

@@ -6,7 +6,7 @@ import { guard } from "./shutdown.ts";
 import { watchTree } from "./tree.ts";
 
 /** A started server. */
-export interface Launched {
+interface Launched {
   child: ChildProcessWithoutNullStreams;
   /** Ends its whole process tree. */
   stop(): Promise<void>;

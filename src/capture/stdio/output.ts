@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
 
 /** Keeps the end of a stream of text in bounded memory, and logs its lines. */
-export interface Output {
+interface Output {
   write(text: string): void;
   /** Logs a last line that has no newline. */
   flush(): void;

@@ -1,5 +1,5 @@
 /** A running server. It has its own process group, so the terminal's Ctrl-C does not reach it. */
-export interface Stoppable {
+interface Stoppable {
   /** Asks it to end, then kills what is left. */
   stop(): Promise<void>;
   /** Kills it before returning. */

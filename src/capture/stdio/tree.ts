@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 /** Follows a server's processes, which need not stay in its process group or keep their parent. */
-export interface Tree {
+interface Tree {
   /** To be added to the server's environment, where descendants inherit it. */
   mark: Record<string, string>;
   /** Signals every process of the server that was started as `root`. */

@@ -6,7 +6,7 @@ import { readText, statOf } from "../io/read.ts";
 import { filesIn, readPath } from "../sources/path.ts";
 
 /** A place in the working tree. */
-export interface Place {
+interface Place {
   file: string;
   line?: number;
 }

@@ -12,7 +12,7 @@ type Format = typeof FORMATS[number];
 type Formatter = (changes: readonly Change[], options?: FormatOptions) => string;
 
 /** What sets one command's output apart from another's. */
-export interface Presentation {
+interface Presentation {
   /** The files or folders that a finding may be annotated in, best first. */
   pathsOf: (change: Change) => (string | undefined)[];
   /** Where the text format goes. The others always go to standard output. */

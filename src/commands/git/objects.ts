@@ -5,7 +5,7 @@ import type { Content } from "../sources/path.ts";
 import { git, openRepository, type Repository, textOf, tryGit } from "./run.ts";
 
 /** A file or a folder as one commit has it. */
-export interface GitObject {
+interface GitObject {
   id: string;
   type: "blob" | "tree";
   size: number;

@@ -14,7 +14,7 @@ export interface Repository {
 }
 
 /** What a git command printed, or its complaint. */
-export type GitResult = { ok: true; output: Uint8Array } | { ok: false; complaint: string };
+type GitResult = { ok: true; output: Uint8Array } | { ok: false; complaint: string };
 
 /** Runs git. Text from the user goes in `input` or after `--`, where it cannot be taken for an option. */
 export function tryGit(folder: string, args: string[], input: string = ""): GitResult {

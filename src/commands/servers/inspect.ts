@@ -13,7 +13,7 @@ import { createLister } from "./list.ts";
 import { selectServers } from "./select.ts";
 
 /** What `check` and `report` find, before they print it in their own ways. */
-export interface Inspection {
+interface Inspection {
   project: Project;
   comparisons: Comparison[];
   /** Those of all the servers, with the settings applied. */

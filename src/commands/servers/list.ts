@@ -8,7 +8,7 @@ import type { Project } from "../settings.ts";
 import { createProgress } from "./progress.ts";
 
 /** Lists a server, in `protocolVersion` if it can. `name` tells its output from that of others. */
-export type Lister = (server: Server, protocolVersion?: string, name?: string) => Promise<Snapshot>;
+type Lister = (server: Server, protocolVersion?: string, name?: string) => Promise<Snapshot>;
 
 /** Lists servers with warnings, `--verbose` output and one shared progress line on standard error. */
 export function createLister(flags: ReachFlags, project: Project, { linted = false } = {}): Lister {

@@ -2,7 +2,7 @@ import { reveal } from "../../text/hidden.ts";
 import { isTerminal, print, say } from "../io/terminal.ts";
 
 /** A line on the terminal that says which servers are being waited for. */
-export interface Progress {
+interface Progress {
   /** Shows `label` on the line for as long as `work` takes. */
   during<Result>(label: string, work: Promise<Result>): Promise<Result>;
   /** Prints a line on standard error without mixing it with the progress line. */

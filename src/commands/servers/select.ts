@@ -10,7 +10,7 @@ import type { ServerFlags } from "../options.ts";
 import type { Project } from "../settings.ts";
 
 /** The one server that a command is about, or those of a client's config. */
-export type Selection = { server: Server } | { configured: ConfiguredServer[] };
+type Selection = { server: Server } | { configured: ConfiguredServer[] };
 
 /** The servers that the command line names, or else the settings. */
 export async function selectServers(

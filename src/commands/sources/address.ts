@@ -4,7 +4,7 @@ import { isUrl } from "../../text/url.ts";
 import { statOf } from "../io/read.ts";
 
 /** Where a source is. Standard input is the path `-`. */
-export type Address =
+type Address =
   | { type: "path"; path: string }
   | { type: "git"; ref: string; path: string }
   | { type: "url"; url: string };

@@ -11,7 +11,7 @@ import {
 } from "./flags.ts";
 
 /** One command of `mcp-diff`. */
-export interface CommandSpec {
+interface CommandSpec {
   name: string;
   description: string;
   /** The examples in its help. */

@@ -20,7 +20,7 @@ import { compareWords } from "../parts/words.ts";
 import { code, prose } from "./inline.ts";
 
 /** The sign of each severity. */
-export const ICONS: Record<Severity, string> = { breaking: "🔴", warning: "🟡", info: "🔵" };
+const ICONS: Record<Severity, string> = { breaking: "🔴", warning: "🟡", info: "🔵" };
 
 const TAGS = { same: "", removed: "del", added: "ins" };
 const LONGEST_INLINE = 300;

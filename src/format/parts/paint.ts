@@ -3,7 +3,7 @@ import type { Severity } from "../../diff/rules/rule.ts";
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 
 /** A terminal style. */
-export type Style = keyof typeof CODES;
+type Style = keyof typeof CODES;
 
 /** Styles a piece of one line, or leaves it as it is when colour is off. */
 export type Paint = (style: Style, text: string) => string;
