@@ -1,13 +1,12 @@
 import { expect } from "bun:test";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { scratchFolder } from "../../scripts/lib/project.ts";
 import { snapshot } from "../../src/capture/snapshot.ts";
 import { McpDiffError } from "../../src/errors.ts";
 import { replyTo } from "../servers/quirky-replies.mjs";
@@ -25,7 +24,7 @@ export function cleanUp() {
 }
 
 export function scratch() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "mcp-diff-capture-")));
+  const folder = scratchFolder();
   cleanups.push(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

@@ -3,6 +3,7 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { scratchFolder } from "../../scripts/lib/project.ts";
 import process from "node:process";
 
 export const ROOT = join(import.meta.dirname, "../..");
@@ -52,7 +53,7 @@ export function expectError(result, cause) {
 
 /** Call once in a test file. Gives a function that makes a scratch folder with these files in it. */
 export function useWorkspaces() {
-  const parent = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "mcp-diff-cli-")));
+  const parent = scratchFolder();
   afterAll(() => fs.rmSync(parent, { recursive: true, force: true }));
   return (files = {}) => {
     const workspace = workspaceAt(fs.mkdtempSync(join(parent, "w")));

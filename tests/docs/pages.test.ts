@@ -42,7 +42,7 @@ function runBlock({ language, text }, cwd) {
 }
 
 for (const page of pages) {
-  test(`the code in ${page} runs and prints what the page shows`, async () => {
+  test.concurrent(`the code in ${page} runs and prints what the page shows`, async () => {
     const blocks = readBlocks(readFileSync(fromRoot(page), "utf8"));
     const cwd = await createProject(page);
     let printed = "";

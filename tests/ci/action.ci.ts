@@ -1,8 +1,9 @@
+// The GitHub Action's scripts against real repositories. Each run starts a server three times, so this is slow.
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fromRoot, linkExamples } from "../../scripts/lib/project.ts";
-import { commandEnvironment, exec, succeed, useFolders, write } from "./support.ts";
+import { commandEnvironment, exec, succeed, useFolders, write } from "../ship/support.ts";
 
 const folder = useFolders();
 const env = commandEnvironment(folder());
