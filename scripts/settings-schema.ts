@@ -1,4 +1,4 @@
-// Writes mcp-diff.schema.json from the schema that validates settings: `bun scripts/settings-schema.ts`.
+// Writes mcp-diff.schema.json from the schema that validates settings.
 import { writeFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { settingsSchema } from "../src/policy/schema.ts";
