@@ -54,6 +54,15 @@ base_commit() {
     git rev-parse --verify "FETCH_HEAD^{commit}"
 }
 
+# With several servers the path is a folder, which may well have been there before any lockfile was.
+has_lockfile() {
+  if [[ -z $INPUT_SERVERS ]]; then
+    [[ $(git ls-tree "$1" -- "$lockfile") ]]
+  else
+    [[ $(git ls-tree --name-only "$1" -- "${lockfile%/}/") == *mcp-schema.*.lock* ]]
+  fi
+}
+
 # Writes the findings in a format to a file. An error leaves no findings, and ends the run.
 judge() {
   local status=0
@@ -76,7 +85,7 @@ fi
 baseline=$lockfile
 if [[ $INPUT_BASE ]]; then
   commit=$(base_commit) || give_up "git cannot find the base."
-  if [[ $(git ls-tree "$commit" -- "$lockfile") ]]; then
+  if has_lockfile "$commit"; then
     baseline=$commit:./$lockfile
   else
     announce warning "The base has no lockfile at this path, so the checked-out one is the baseline."

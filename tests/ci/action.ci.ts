@@ -101,6 +101,16 @@ test("the servers of a client's config are judged against the base's lockfiles",
   expect(status).toBe(1);
 });
 
+test("the pull request that first locks a config's servers passes, with a warning", async () => {
+  const config = JSON.stringify({
+    mcpServers: { notes: { command: "node", args: ["examples/notes-v1.mjs"] } },
+  });
+  const cwd = await pullRequest("mcp-diff snapshot --servers .mcp.json", `echo '${config}' > .mcp.json`);
+  const { status, stdout } = await check(cwd, { servers: ".mcp.json", base: "main" });
+  expect(stdout).toContain("The base has no lockfile");
+  expect(status).toBe(0);
+});
+
 test("what cannot be checked exits 2 and says so, with no input run by a shell", async () => {
   const cwd = await pullRequest("true");
   write(join(cwd, "crash.mjs"), 'console.error("::notice::from the server"); process.exit(3);');
