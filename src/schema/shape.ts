@@ -89,13 +89,19 @@ export function spellingsOf({ parts }: Shape, ...keywords: string[]): Spelling[]
   return spellings;
 }
 
-/** The kinds that a shape declares, or failing a `type`, those that its other keywords leave. */
+/**
+ * The kinds that a shape declares, or failing a `type`, those that its other keywords leave. A branch of a union
+ * inherits types that it may rule out, so there only what is left counts.
+ */
 export function kindsOf(shape: Shape, engine: Engine): Kinds {
   const types = spellingsOf(shape, "type");
-  if (types.length > 0) return types.reduce((kinds, { value }) => kinds & kindsOfType(value), ANY_KIND);
+  const declared = types.reduce((kinds, { value }) => kinds & kindsOfType(value), ANY_KIND);
+  if (types.length > 0 && shape.settled.size === 0) return declared;
   const term = termOf(shape, engine);
-  const kinds = EACH_KIND.filter((kind) => engine.solver.restrict(term, kind) !== engine.terms.never);
-  return kinds.reduce((all, kind) => all | (kind & NUMBER ? NUMBER : kind), 0);
+  const left = EACH_KIND.filter((kind) =>
+    kind & declared && engine.solver.restrict(term, kind) !== engine.terms.never
+  );
+  return declared & left.reduce((all, kind) => all | (kind & NUMBER ? NUMBER : kind), 0);
 }
 
 /** Whether a property's schema is there to forbid it. zod writes `false` as `{ not: {} }`. */

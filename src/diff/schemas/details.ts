@@ -1,7 +1,9 @@
 import type { EditFacts } from "../../schema/compare/edit.ts";
 import { canonicalJson, type Json, jsonEqual } from "../../schema/json.ts";
 import { pythonRepr } from "../../text/python.ts";
+import { capitalised } from "../../text/wording.ts";
 import type { Facts } from "../finding.ts";
+import { textOf } from "../item.ts";
 import { wasAndNow } from "../surface/fields.ts";
 
 const LONGEST_VALUE = 100;
@@ -24,7 +26,7 @@ export function detailOf(facts: Facts, edit: EditFacts, isInput: boolean): strin
   const { kind, param, before, after, keyword } = facts;
   const noun = isInput ? "parameter" : "output field";
   const thing = param ? `${noun} '${param}'` : `the ${isInput ? "input" : "output"}`;
-  const Thing = thing.charAt(0).toUpperCase() + thing.slice(1);
+  const Thing = capitalised(thing);
   const owner = `tool '${facts.subject.name}'${
     facts.variant === undefined ? "" : ` (case ${facts.variant})`
   }`;
@@ -100,10 +102,6 @@ export function detailOfWhole({ kind, subject, reason }: Facts, isInput: boolean
     output_narrowed: "rules out results that it used to allow",
   };
   return `The ${isInput ? "input" : "output"} schema of tool '${subject.name}' ${predicates[kind]}.`;
-}
-
-function textOf(value: Json = ""): string {
-  return typeof value === "string" ? value : canonicalJson(value);
 }
 
 function whatChanged({ type, keyword, before, after, spelledOut }: EditFacts): string {

@@ -3,9 +3,10 @@ import { Budget } from "../../schema/budget.ts";
 import { type Json, jsonEqual } from "../../schema/json.ts";
 import type { Change } from "../change.ts";
 import { compareChanges, createChange } from "../finding.ts";
+import type { Side } from "../item.ts";
 import { factsOf } from "./facts.ts";
 import { judgeVersions } from "./judge.ts";
-import { type Judgement, type SchemaSide, undecidedAsAWhole, type Versions } from "./judgement.ts";
+import { type Judgement, undecidedAsAWhole, type Versions } from "./judgement.ts";
 import { linkRenames } from "./renames.ts";
 import { judgeInPieces, type Memory } from "./split.ts";
 
@@ -21,7 +22,7 @@ export interface SchemaFinding {
  */
 export function diffSchemas(
   tool: string,
-  side: SchemaSide,
+  side: Side,
   before: Json,
   after: Json,
   memory?: Memory,

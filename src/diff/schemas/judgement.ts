@@ -2,12 +2,11 @@ import type { EditFacts } from "../../schema/compare/edit.ts";
 import type { Evidence } from "../../schema/compare/evidence.ts";
 import type { Json } from "../../schema/json.ts";
 import type { Path } from "../../schema/path.ts";
-
-export type SchemaSide = "inputSchema" | "outputSchema";
+import type { Side } from "../item.ts";
 
 /** Two versions of one of a tool's schemas. */
 export interface Versions {
-  side: SchemaSide;
+  side: Side;
   before: Json;
   after: Json;
 }

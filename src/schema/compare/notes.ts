@@ -2,6 +2,7 @@ import { STRING } from "../logic/kinds.ts";
 import type { SchemaNode } from "../read/node.ts";
 import { writtenIn } from "../read/references.ts";
 import { type Shape, shapeOf } from "../shape.ts";
+import { conditionalParts } from "../variants.ts";
 import type { Place, Walk } from "./edit.ts";
 import { type Note, notesIn, recordSwap, type Swap, swapsBetween, textsOf } from "./note.ts";
 import type { Form, Pair } from "./pairing.ts";
@@ -30,7 +31,14 @@ export function compareNotes(place: Place, olds: Form[], news: Form[], pairs: Pa
       pairs.some((pair) => pair.place === inner && pair.kinds & STRING);
     return (holders.length > 1 || holders.length === forms.length) && !isAboutStrings;
   };
-  for (const swap of swaps) if (!hasMoved(swap)) recordSwap(swap, walk);
+  // The same union may be a choice of forms on one side, and a mere condition on the other.
+  const inConditions = (forms: Form[], { text }: Note): boolean =>
+    forms.some(({ shape }) => textsOf(notesIn(conditionalParts(shape, ["anyOf", "oneOf"]))).has(text));
+  const isStillThere = ({ before, after }: Swap): boolean =>
+    before === undefined
+      ? after !== undefined && inConditions(olds, after)
+      : after === undefined && inConditions(news, before);
+  for (const swap of swaps) if (!hasMoved(swap) && !isStillThere(swap)) recordSwap(swap, walk);
 }
 
 /** A note that the referring schema overrides comes and goes as references are inlined. It counts only when it is new. */

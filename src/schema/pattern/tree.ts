@@ -42,7 +42,7 @@ export interface Backreference {
 }
 
 export const NOTHING: Node = { type: "set", set: [] };
-export const ANY_CHARACTER: Node = { type: "set", set: EVERYTHING };
+const ANY_CHARACTER: Node = { type: "set", set: EVERYTHING };
 export const ANY_TEXT: Node = { type: "repeat", body: ANY_CHARACTER, min: 0, max: Infinity, greedy: true };
 
 /** Nodes one after another, without needless nesting. */
