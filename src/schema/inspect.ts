@@ -8,7 +8,7 @@ import { DEFINITIONS, describeForm, formOf, hasForm } from "./read/keywords.ts";
 import { childMap, childrenUnder, keysIn, namesIn, readSchema, type SchemaNode } from "./read/node.ts";
 import { definitionsOf, describeUnresolved, loopsBack, referencesOf, targetsOf } from "./read/references.ts";
 import { declaredNames, propertyShape, shapeOf } from "./shape.ts";
-import { conditionalParts } from "./variants.ts";
+import { withConditionalParts } from "./variants.ts";
 
 /** Something wrong within one schema. */
 export interface SchemaProblem {
@@ -95,11 +95,10 @@ function usesIn(root: SchemaNode): Map<SchemaNode, Use> {
       for (const holder of keyword === "properties" ? [] : childrenUnder(node, keyword)) {
         if (IN_PLACE.includes(keyword)) add(holder, use);
         else if (keyword === "not" || keyword === "if") add(holder, { ...use, describes: false });
-        else {add(holder, {
-            path: /items$|contains/i.test(keyword) ? itemsPath(path) : propertyPath(path),
-            holder,
-            describes,
-          });}
+        else {
+          const inner = /items$|contains/i.test(keyword) ? itemsPath(path) : propertyPath(path);
+          add(holder, { path: inner, holder, describes });
+        }
       }
     }
     for (const definition of definitionsOf(node)) definitions.push(definition);
@@ -171,8 +170,7 @@ function unsatisfiable(uses: [SchemaNode, Use][], engine: Engine): SchemaProblem
 function undeclaredRequired(node: SchemaNode, { path, holder }: Use): SchemaProblem[] {
   const required = namesIn(node.rules.required);
   if (required.length === 0) return [];
-  const outer = shapeOf([holder]);
-  const whole = shapeOf([...outer.parts, ...conditionalParts(outer)]);
+  const whole = withConditionalParts(shapeOf([holder]));
   const declared = declaredNames(whole);
   // A nested object that declares nothing is free-form, and may still insist on some keys.
   const isFreeForm = declared.size === 0 && path !== null;

@@ -17,6 +17,12 @@ export function own(object: JsonObject, key: string): Json | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** The item or own member that one key of a JSON pointer leads to. */
+export function memberAt(value: Json | undefined, key: string | number): Json | undefined {
+  if (Array.isArray(value)) return value[Number(key)];
+  return isObject(value) ? own(value, String(key)) : undefined;
+}
+
 /** An object's members, less those set to `undefined`, which JSON cannot hold. */
 export function entriesOf(object: JsonObject): [string, Json][] {
   const entries: [string, Json][] = [];
@@ -82,11 +88,7 @@ export function pointerKeys(pointer: string): string[] {
 export function resolvablePart(pointer: string, value: Json): string {
   let [part, reached]: [string, Json | undefined] = ["", value];
   for (const key of pointerKeys(pointer)) {
-    reached = Array.isArray(reached)
-      ? reached[Number(key)]
-      : isObject(reached)
-      ? own(reached, key)
-      : undefined;
+    reached = memberAt(reached, key);
     if (reached === undefined) break;
     part = pointerTo(part, key);
   }

@@ -1,7 +1,7 @@
 import type { Engine } from "./engine.ts";
 import { childList, childrenUnder, type SchemaNode } from "./read/node.ts";
 import { gather, targetsOf } from "./read/references.ts";
-import { settledName, type Shape, withBranch } from "./shape.ts";
+import { settledName, type Shape, shapeOf, withBranch } from "./shape.ts";
 
 /** Unions within unions multiply. Past this many branches they stay whole, and are judged as one condition. */
 const MAX_NESTED_BRANCHES = 256;
@@ -81,4 +81,9 @@ export function conditionalParts(shape: Shape, keywords: readonly string[] = CON
 /** The schemas that speak of the same value as a shape in any way, tests included. */
 export function partsInConditions(shape: Shape): SchemaNode[] {
   return conditionalParts(shape, [...CONDITIONAL, "if", "not"]);
+}
+
+/** A shape together with everything that its conditions describe. */
+export function withConditionalParts(shape: Shape): Shape {
+  return shapeOf([...shape.parts, ...conditionalParts(shape)]);
 }

@@ -15,7 +15,7 @@ import {
   spellingsOf,
   undeclaredShape,
 } from "../shape.ts";
-import { conditionalParts, partsInConditions, variantsOf } from "../variants.ts";
+import { partsInConditions, variantsOf, withConditionalParts } from "../variants.ts";
 import { type Form, formsOf } from "./pairing.ts";
 
 /**
@@ -104,7 +104,7 @@ interface Names {
 }
 
 function namesOf(shape: Shape, isRoot: boolean): Names {
-  const described = shapeOf([...shape.parts, ...conditionalParts(shape)]);
+  const described = withConditionalParts(shape);
   const whole = shapeOf([...shape.parts, ...partsInConditions(shape)]);
   const dependent = spellingsOf(whole, "dependentRequired", "dependentSchemas", "dependencies")
     .flatMap(({ value }) =>

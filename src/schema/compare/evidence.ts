@@ -55,6 +55,7 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
   const { engine, engine: { terms }, before, after, root } = comparison;
   const [accepting, rejecting] = direction === "lost" ? [before, after] : [after, before];
   const differs = (place: Spot["place"]): Term => differsAt(place, direction, comparison);
+  const isPossible = (goal: () => Term): boolean => ask(engine, goal).status !== "empty";
   const claimsOf = (spots: Spot[]): Located[] =>
     spots.map((spot) => ({ place: spot.place, term: spot[direction] ?? terms.never }));
   const goalFor = (spots: Spot[], shortest?: boolean): Term =>
@@ -96,7 +97,6 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
 
   /** The edit changed what its place allows, yet no conventional value is the worse for it. */
   function examineUnconventional(spot: Spot, edit: Edit): Evidence {
-    const isPossible = (goal: () => Term): boolean => ask(engine, goal).status !== "empty";
     const masked = (): Term =>
       terms.and([
         reach(claimsOf([spot]), (place) =>
@@ -117,8 +117,7 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
 
   /** No value is lost from a schema that has none, but its server surely takes some, so that proves nothing. */
   function ifNothingFits({ place }: Spot): Evidence {
-    if (place.variant !== undefined) return NONE;
-    if (ask(engine, () => termOf(root[sending], engine)).status !== "empty") return NONE;
+    if (place.variant !== undefined || isPossible(() => termOf(root[sending], engine))) return NONE;
     return {
       status: "unknown",
       reason: `no value at all fits the ${direction === "lost" ? "old" : "new"} schema`,
@@ -136,8 +135,7 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
   }
 
   function examineRest(): Evidence {
-    const search = (): Evidence =>
-      ask(engine, unexplained).status === "empty" ? NONE : witnessFor(unexplained);
+    const search = (): Evidence => isPossible(unexplained) ? witnessFor(unexplained) : NONE;
     if (!comparison.exhaustive) return search();
     // The edits already account for everything, so this is only a second opinion, and its doubts do not count.
     const evidence = engine.budget.attempt(STEPS_FOR_SECOND_OPINION, search, NONE);
@@ -155,7 +153,7 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
 
   return {
     holding,
-    isLive: (edit) => !edit.conditional || ask(engine, () => holding(edit)).status !== "empty",
+    isLive: (edit) => !edit.conditional || isPossible(() => holding(edit)),
     examine(edit): { evidence: Evidence; spot: Spot } {
       const { spots, reason } = edit;
       if (reason !== undefined) return { evidence: { status: "unknown", reason }, spot: spots[0] };
@@ -169,8 +167,7 @@ export function createExaminer(comparison: Comparison, direction: Direction): Ex
       }
       return best;
     },
-    mayAffect: ({ spots }) =>
-      [true, false].some((shortest) => ask(engine, () => goalFor(spots, shortest)).status !== "empty"),
+    mayAffect: ({ spots }) => [true, false].some((shortest) => isPossible(() => goalFor(spots, shortest))),
     examineRest,
     affectedBy: ({ spots }) => goalFor(spots),
     unexplained,

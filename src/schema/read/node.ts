@@ -1,4 +1,4 @@
-import { isObject, type Json, own, pointerTo } from "../json.ts";
+import { isObject, type Json, memberAt, pointerTo } from "../json.ts";
 import { formOf } from "./keywords.ts";
 import { asNullableUnion, hasOldDialect, type Keywords, type Reading, readKeywords } from "./normalize.ts";
 
@@ -88,11 +88,7 @@ export function descend(parent: SchemaNode, ...keys: (string | number)[]): Schem
   let source: Json | undefined = parent.source;
   let pointer = parent.pointer;
   for (const key of keys) {
-    source = Array.isArray(source)
-      ? source[Number(key)]
-      : isObject(source)
-      ? own(source, String(key))
-      : undefined;
+    source = memberAt(source, key);
     pointer = pointerTo(pointer, key);
   }
   if (source === undefined) return undefined;
@@ -113,7 +109,7 @@ export function childList(node: SchemaNode, keyword: string): SchemaNode[] {
 
 /** The schemas under a keyword that holds them by name. */
 export function childMap(node: SchemaNode, keyword: string): [string, SchemaNode][] {
-  const value = isObject(node.source) ? own(node.source, keyword) : undefined;
+  const value = memberAt(node.source, keyword);
   if (!isObject(value) || (formOf(keyword) !== undefined && node.rules[keyword] === undefined)) return [];
   const named: [string, SchemaNode][] = [];
   for (const name of Object.keys(value)) {
